@@ -1,0 +1,1 @@
+"""Classes from outside the workspace: the JDK, jars, class folders and source folders."""

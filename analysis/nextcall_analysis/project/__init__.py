@@ -1,0 +1,1 @@
+"""Find a workspace's modules, sources and libraries without running its build."""

@@ -1,0 +1,1 @@
+"""What names and types mean, given a module and its libraries."""

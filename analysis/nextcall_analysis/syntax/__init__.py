@@ -1,0 +1,1 @@
+"""What a source file says, from its text alone."""

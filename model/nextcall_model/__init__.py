@@ -1,0 +1,1 @@
+"""From a site to ranked suggestions: usage counts, signals, the model format and inference."""

@@ -1,0 +1,1 @@
+"""The language server, the jdtls wrapper and the command line."""

@@ -1,0 +1,1 @@
+"""Corpus, datasets, the network, training, export and evaluation."""
