@@ -1,0 +1,69 @@
+"""The sources of a compiled library, which give its documentation and parameter names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from nextcall_analysis.declarations import ClassDeclaration
+from nextcall_analysis.libraries.archive import Archive
+from nextcall_analysis.libraries.faults import Faults
+from nextcall_analysis.libraries.files import Files, Folder
+from nextcall_analysis.libraries.names import is_identifier, possible_top_levels
+from nextcall_analysis.libraries.source_files import declared_classes, list_sources, read_text, stem_of
+
+_GRADLE_CACHE = "files-2.1"
+
+
+def sources_beside(library: Path) -> Path | None:
+    """Where Maven, Gradle and the Android SDK put a library's sources, if they are there."""
+    name = f"{library.stem}-sources.jar"
+    candidates = [library.with_name(name)]
+    if _GRADLE_CACHE in library.parts:  # <version>/<hash of the file>/<file>
+        candidates += sorted(folder / name for folder in library.parent.parent.glob("*"))
+    if library.name == "android.jar":  # <sdk>/platforms/<platform>/android.jar
+        candidates.append(library.parent.parent.parent / "sources" / library.parent.name)
+    return next((candidate for candidate in candidates if candidate.exists()), None)
+
+
+class AttachedSources:
+    """Adds text to the classes of another library, and no classes of its own.
+
+    A file is found by the end of its path, since src.zip and some sources jars put a module's name first.
+    """
+
+    def __init__(self, path: Path, faults: Faults) -> None:
+        self._files: Files = Folder(path) if path.is_dir() else Archive(path)
+        self._faults = faults
+
+    def packages(self) -> Mapping[str, Collection[str]]:
+        return {}
+
+    def find(self, name: str) -> ClassDeclaration | None:
+        return None
+
+    def source_of(self, name: str) -> bytes | None:
+        entry = self._entry_of(name)
+        return None if entry is None else read_text(self._files, entry, self._faults)
+
+    def declaration(self, name: str, max_bytes: int | None = None) -> ClassDeclaration | None:
+        entry = self._entry_of(name)
+        if entry is None or (text := read_text(self._files, entry, self._faults)) is None:
+            return None
+        return declared_classes(text, stem_of(entry)).get(name) if len(text) <= (max_bytes or len(text)) else None
+
+    def _entry_of(self, name: str) -> str | None:
+        *package, class_name = name.split(".")
+        for top_level in filter(is_identifier, possible_top_levels(class_name)):
+            ending = "/".join(("", *package, f"{top_level}.java"))
+            matches = [entry for entry in self._entries.get(top_level, ()) if f"/{entry}".endswith(ending)]
+            if matches:
+                return min(matches, key=len)
+        return None
+
+    @cached_property
+    def _entries(self) -> Mapping[str, list[str]]:
+        entries = defaultdict(list)
+        for entry in list_sources(self._files, self._faults):
+            entries[stem_of(entry)].append(entry)
+        return entries

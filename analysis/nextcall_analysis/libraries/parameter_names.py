@@ -1,0 +1,46 @@
+"""Class files often lack parameter names; another declaration of the same class can lend them."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from msgspec.structs import replace
+
+from nextcall_analysis.declarations import ClassDeclaration, MethodDeclaration
+from nextcall_analysis.libraries.library import Library
+from nextcall_analysis.types import erased_name, simple_name
+
+
+class NamedLibrary:
+    """A library whose missing parameter names come from a lender, which is asked only when some are missing."""
+
+    def __init__(self, library: Library, lender: Callable[[str], ClassDeclaration | None]) -> None:
+        self._library = library
+        self._lender = lender
+
+    def packages(self) -> Mapping[str, Collection[str]]:
+        return self._library.packages()
+
+    def find(self, name: str) -> ClassDeclaration | None:
+        declaration = self._library.find(name)
+        if declaration is None or not any(map(_lacks_names, declaration.methods)):
+            return declaration
+        lent = self._lender(name)
+        if lent is None:
+            return declaration
+        names = {_overload(method): method.parameter_names for method in lent.methods}
+        methods = tuple(
+            replace(method, parameter_names=names.get(_overload(method), ())) if _lacks_names(method) else method
+            for method in declaration.methods
+        )
+        return replace(declaration, methods=methods)
+
+    def source_of(self, name: str) -> bytes | None:
+        return self._library.source_of(name)
+
+
+def _lacks_names(method: MethodDeclaration) -> bool:
+    return bool(method.parameters) and not method.parameter_names
+
+
+def _overload(method: MethodDeclaration) -> tuple[str, ...]:
+    """Simple names are all that a source file's types and a class file's have in common before linking."""
+    return (method.name, *(simple_name(erased_name(parameter)) for parameter in method.parameters))

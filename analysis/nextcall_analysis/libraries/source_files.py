@@ -1,0 +1,36 @@
+"""Reading Java sources that belong to a library."""
+
+from functools import lru_cache
+
+from nextcall_analysis.declarations import ClassDeclaration
+from nextcall_analysis.libraries.faults import READ_ERRORS, Faults
+from nextcall_analysis.libraries.files import Files
+from nextcall_analysis.text import SourceRefused, decode_source
+
+
+def list_sources(files: Files, faults: Faults) -> list[str]:
+    try:
+        return [entry for entry in files.names() if entry.endswith(".java")]
+    except READ_ERRORS as error:
+        faults.report(error)
+        return []
+
+
+def read_text(files: Files, entry: str, faults: Faults) -> bytes | None:
+    try:
+        data = files.read(entry)
+        return None if data is None else decode_source(data)
+    except (*READ_ERRORS, SourceRefused) as error:
+        faults.report(error, entry)
+        return None
+
+
+def stem_of(entry: str) -> str:
+    return entry.rpartition("/")[2].removesuffix(".java")
+
+
+@lru_cache(maxsize=8)  # A class's member classes are usually asked for soon after it.
+def declared_classes(text: bytes, stem: str) -> dict[str, ClassDeclaration]:
+    from nextcall_analysis.syntax.source_file import read_declarations  # A classpath of jars needs no parser.
+
+    return {declaration.name: declaration for declaration in read_declarations(text, stem).classes}

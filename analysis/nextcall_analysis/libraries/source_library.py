@@ -1,0 +1,72 @@
+"""A library of Java sources, each parsed when one of its classes is first wanted."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from nextcall_analysis.declarations import ClassDeclaration
+from nextcall_analysis.libraries.faults import Faults
+from nextcall_analysis.libraries.files import Files
+from nextcall_analysis.libraries.names import is_identifier, possible_top_levels
+from nextcall_analysis.libraries.source_files import declared_classes, list_sources, read_text, stem_of
+from nextcall_analysis.types import package_of
+
+_SPACE = rb"(?:\s|//[^\r\n]*+|/\*.*?\*/)"
+_PACKAGE = re.compile(rb"%b*+package%b++((?:[\w$.\x80-\xff]|%b)++);" % (_SPACE, _SPACE, _SPACE), re.DOTALL)
+
+
+class SourceLibrary:
+    """The tree may hold any number of package roots, at any depth."""
+
+    def __init__(self, files: Files, faults: Faults) -> None:
+        self._files = files
+        self._faults = faults
+        self._secondary: dict[str, str] = {}  # The file of each class seen in one of another name.
+
+    def packages(self) -> Mapping[str, Collection[str]]:
+        return self._entries
+
+    def find(self, name: str) -> ClassDeclaration | None:
+        entry = self._entry_of(name)
+        if entry is None or (text := read_text(self._files, entry, self._faults)) is None:
+            return None
+        classes = declared_classes(text, stem_of(entry))
+        for declaration in classes.values():
+            if self._entry_of(declaration.name) is None:
+                self._secondary[declaration.name] = entry
+        return classes.get(name)
+
+    def source_of(self, name: str) -> bytes | None:
+        entry = self._entry_of(name)
+        return None if entry is None else read_text(self._files, entry, self._faults)
+
+    def _entry_of(self, name: str) -> str | None:
+        entries = self._entries.get(package_of(name), {})
+        outermost_last = reversed([*possible_top_levels(name.rpartition(".")[2])])
+        return next((entries[stem] for stem in outermost_last if stem in entries), self._secondary.get(name))
+
+    @cached_property
+    def _entries(self) -> dict[str, dict[str, str]]:
+        """By package and class, the file."""
+        folders = defaultdict(list)
+        for entry in list_sources(self._files, self._faults):
+            if is_identifier(stem_of(entry)):
+                folders[entry.rpartition("/")[0]].append(entry)
+        packages: dict[str, dict[str, str]] = {}
+        for folder, entries in folders.items():
+            # One file speaks for a folder that is named after its package. Elsewhere each must be asked.
+            sampled = self._package_in(entries[0])
+            is_named_after = bool(sampled) and f"/{folder}".endswith(f"/{sampled}".replace(".", "/"))
+            for entry in entries:
+                package = sampled if is_named_after else self._package_in(entry)
+                if package is not None:
+                    packages.setdefault(package, {}).setdefault(stem_of(entry), entry)
+        return packages
+
+    def _package_in(self, entry: str) -> str | None:
+        text = read_text(self._files, entry, self._faults)
+        if text is None:
+            return None
+        match = _PACKAGE.match(text)
+        return re.sub(_SPACE, b"", match[1], flags=re.DOTALL).decode(errors="replace") if match else ""
