@@ -1,0 +1,3 @@
+from nextcall_server.cli import main
+
+main()
