@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,14 @@ class Module:
 
 
 @dataclass(frozen=True)
+class Build:
+    tool: Literal["maven", "gradle"]
+    folder: Path
+    missing: tuple[str, ...] = ()  # Coordinates of what is not on this machine.
+    exact: bool = False  # The classpath is the one that the tool itself gave.
+
+
+@dataclass(frozen=True)
 class Project:
     """The first module also takes every file that is in no module's folders."""
 
@@ -22,6 +31,7 @@ class Project:
     modules: tuple[Module, ...]
     java_home: Path | None = None  # None selects the shipped API table.
     problems: tuple[str, ...] = ()  # One line each, naming the file or dependency at fault.
+    builds: tuple[Build, ...] = ()
 
     def module_of(self, file: Path) -> Module:
         return next((self._owners[folder] for folder in file.parents if folder in self._owners), self.modules[0])

@@ -1,0 +1,122 @@
+"""Put drafts together as modules: who sees whom, and the libraries that no build file lists."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from nextcall_analysis.project.drafts import Draft, Warn
+from nextcall_analysis.project.model import Module
+from nextcall_analysis.project.walking import walk
+
+_LIBRARY_FOLDERS = ("lib", "libs")
+_OTHER_LANGUAGES = ("kotlin", "groovy", "scala")
+# Classes that have no Java source. Their folders have moved between releases of the Android plugin.
+_GRADLE_OUTPUTS = (
+    *(f"classes/{language}/*" for language in _OTHER_LANGUAGES),
+    "classes/kotlin/jvm/main",
+    "tmp/kotlin-classes/*",
+    "intermediates/built_in_kotlinc/*/*/classes",
+    "intermediates/compile_*r_class_jar/**/R.jar",
+)
+
+
+def archives_in(folder: Path, names: Iterable[str]) -> list[Path]:
+    return [
+        folder / name
+        for name in names
+        if name.lower().endswith((".jar", ".aar")) and not name.endswith(("-sources.jar", "-javadoc.jar"))
+    ]
+
+
+def add_library_folders(drafts: dict[Path, Draft], listing: dict[Path, list[str]], warn: Warn) -> None:
+    """Give each module the archives in its `lib` and `libs` folders, ignored by git or not."""
+    unlisted = [
+        path
+        for folder in drafts
+        for name in _LIBRARY_FOLDERS
+        if (path := folder / name) not in listing and os.path.isdir(path)
+    ]
+    ignored = {Path(folder.path): names for folder, names in walk(unlisted, (), warn)}
+    for folder, names in (listing | ignored).items():
+        if archives := archives_in(folder, names):
+            owner = _owner(folder, drafts)
+            if owner and any(part.lower() in _LIBRARY_FOLDERS for part in folder.relative_to(owner).parts):
+                drafts[owner].libraries += archives
+
+
+def link_by_artifact(drafts: dict[Path, Draft]) -> None:
+    """A dependency that is in no cache may be a module of another build in the workspace."""
+    folders = {draft.artifact: draft.folder for draft in drafts.values() if draft.artifact}
+    for draft in drafts.values():
+        for coordinates in list(draft.missing):
+            group, name = [*coordinates.split(":"), ""][:2]
+            folder = folders.get(f"{group}:{name}") or folders.get(f":{name}")
+            if folder and folder != draft.folder:
+                draft.missing.remove(coordinates)
+                draft.depends_on += [folder, *drafts[folder].depends_on]
+                draft.libraries += drafts[folder].libraries
+
+
+def export_dependencies(drafts: Sequence[Draft]) -> None:
+    """Let each of an IDE's modules see what the modules that it depends on see."""
+    by_folder = {draft.folder: draft for draft in drafts}
+    for draft in drafts:
+        for folder in draft.depends_on:  # The list grows as it is read.
+            draft.depends_on += [used for used in by_folder[folder].depends_on if used not in draft.depends_on]
+            draft.libraries = list(dict.fromkeys(draft.libraries + by_folder[folder].libraries))
+
+
+def assemble(drafts: dict[Path, Draft], roots: Sequence[Path], classpath: Sequence[Path]) -> list[Module]:
+    """The modules within the roots. One outside them is not indexed, so it serves as a library of sources."""
+    inside = {
+        folder
+        for folder in drafts
+        if any(folder.is_relative_to(root) for root in roots) or any(folder == _owner(root, drafts) for root in roots)
+    }
+    outputs = {folder: _compiled_outputs(folder) for folder in drafts}
+    # A folder has one owner, so the other modules that compile it see that one.
+    owners = {folder: draft.folder for draft in drafts.values() for folder in draft.source_folders}
+    owners |= {folder: folder for folder in drafts}
+    modules = []
+    for folder, draft in drafts.items():
+        if folder not in inside:
+            continue
+        siblings = [other for other in drafts if draft.sees_all_in and other.is_relative_to(draft.sees_all_in)]
+        sharing = [owners[source] for source in draft.source_folders]
+        visible = [other for other in dict.fromkeys(sharing + draft.depends_on + siblings) if other in drafts]
+        libraries = [*classpath, *filter(None, [draft.android_platform]), *outputs[folder], *draft.libraries]
+        for other in visible:
+            libraries += outputs[other] + ([] if other in inside else _source_roots(drafts[other]))
+        for other in siblings:
+            libraries += drafts[other].libraries
+        modules.append(
+            Module(
+                name=str(folder),
+                folders=(folder, *(path for path in draft.source_folders if path != folder == owners[path])),
+                libraries=tuple(dict.fromkeys(libraries)),
+                depends_on=tuple(str(other) for other in visible if other in inside and other != folder),
+                release=draft.release,
+            )
+        )
+    return modules
+
+
+def _owner(folder: Path, drafts: dict[Path, Draft]) -> Path | None:
+    return next((base for base in (folder, *folder.parents) if base in drafts), None)
+
+
+def _source_roots(draft: Draft) -> list[Path]:
+    return [path for path in (draft.folder / "src/main/java", *draft.source_folders) if os.path.isdir(path)]
+
+
+def _compiled_outputs(folder: Path) -> list[Path]:
+    found = []
+    if os.path.isdir(folder / "build"):
+        found += [path for pattern in _GRADLE_OUTPUTS for path in sorted((folder / "build").glob(pattern))]
+    # Maven compiles every language into one folder.
+    for sources, classes in (("src/main", "target/classes"), ("src/test", "target/test-classes")):
+        if os.path.isdir(folder / classes) and any(
+            next((folder / sources).rglob(pattern), None) for pattern in ("*.kt", "*.groovy", "*.scala")
+        ):
+            found.append(folder / classes)
+    return found

@@ -1,0 +1,45 @@
+"""What the readers of build files find, before it is put together as a project."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from os.path import normpath
+from pathlib import Path
+from typing import Literal
+
+Warn = Callable[[str], None]
+
+
+@dataclass
+class Draft:
+    """One module. Drafts refer to each other by folder."""
+
+    folder: Path
+    artifact: str = ""  # The `group:name` that other builds know it by. The group may be empty.
+    source_folders: list[Path] = field(default_factory=list)  # These may lie outside the folder.
+    libraries: list[Path] = field(default_factory=list)
+    depends_on: list[Path] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    release: int | None = None
+    android_platform: Path | None = None
+    sees_all_in: Path | None = None  # Its own dependencies are in doubt, so it sees every module under this folder.
+
+
+@dataclass
+class BuildDraft:
+    tool: Literal["maven", "gradle"]
+    folder: Path
+    modules: list[Draft]
+    files: list[Path]  # The build files that were read.
+    exact: bool = False
+
+
+def locate(folder: Path, written: str) -> Path:
+    """The path that a build file in `folder` means. It may have been written on Windows."""
+    return Path(normpath(folder / written.strip().replace("\\", "/")))
+
+
+def java_release(written: str) -> int | None:
+    """Read `17`, `1.8`, `VERSION_1_8`, `JavaSE-17` or `JDK_21_PREVIEW`."""
+    match = re.search(r"(?:1[._])?(\d{1,3})", written)
+    return int(match[1]) if match else None

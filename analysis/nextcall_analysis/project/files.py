@@ -1,0 +1,54 @@
+"""Read the formats that build files come in. A fault gives a warning, and costs only that file."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nextcall_analysis.project.drafts import Warn
+from nextcall_analysis.text import SourceRefused, read_source
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+
+def read_text(path: Path, warn: Warn) -> str:
+    """A file that does not exist is empty."""
+    try:
+        return read_source(path).decode() if os.path.exists(path) else ""
+    except OSError as error:
+        warn(f"Cannot read {path}: {error.strerror}")
+    except SourceRefused as error:
+        warn(str(error))
+    return ""
+
+
+def read_xml(path: Path, warn: Warn) -> "_Element":
+    """As much as can be made of the file, which may be half typed: at worst an empty element."""
+    from lxml import etree
+
+    nothing = etree.Element("nothing")
+    if not (text := read_text(path, warn).strip()):
+        return nothing
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, recover=True, remove_comments=True, remove_pis=True
+    )
+    root: _Element | None = etree.fromstring(text.encode(), parser)
+    if root is not None and (dtd := root.getroottree().docinfo.internalDTD) is not None and dtd.entities():
+        warn(f"{path} is not read, since it declares XML entities")
+        return nothing
+    # Maven knows HTML's entities, so that POMs have them in people's names.
+    errors = [error for error in parser.error_log.filter_from_errors() if "UNDECLARED_ENTITY" not in error.type_name]
+    if errors:
+        warn(f"{path} is not well-formed XML: {errors[0].message.strip()}")
+    return nothing if root is None else root
+
+
+def read_properties(path: Path, warn: Warn) -> dict[str, str]:
+    text = re.sub(r"\\\r?\n[ \t]*", "", read_text(path, warn))
+    entries = re.findall(r"^[ \t]*([^\s#!=:][^\s=:]*)[ \t]*[=: \t][ \t]*(.*)", text, re.MULTILINE)
+    return {key: re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescape, value.strip()) for key, value in entries}
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return escape[1] if len(escape[1]) == 1 else chr(int(escape[1][1:], 16))

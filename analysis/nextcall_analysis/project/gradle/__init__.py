@@ -1,0 +1,1 @@
+"""Read Gradle builds without running their scripts."""

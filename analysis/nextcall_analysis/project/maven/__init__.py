@@ -1,0 +1,1 @@
+"""Read Maven builds, offline."""

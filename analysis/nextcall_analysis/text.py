@@ -1,0 +1,29 @@
+"""Turn a file, however it was saved, into UTF-8."""
+
+import codecs
+from pathlib import Path
+
+MAX_SOURCE_BYTES = 8 * 2**20
+
+
+class SourceRefused(ValueError):
+    """The file is not one that we read; the message says why."""
+
+
+def read_source(path: Path) -> bytes:
+    """Read a source or build file as UTF-8 without a BOM. Raises OSError or SourceRefused."""
+    if path.exists() and not path.is_file():  # Opening a pipe would block.
+        raise SourceRefused(f"{path} is not a regular file")
+    if path.stat().st_size > MAX_SOURCE_BYTES:
+        raise SourceRefused(f"{path} is larger than the limit of {MAX_SOURCE_BYTES >> 20} MB")
+    return decode_source(path.read_bytes())
+
+
+def decode_source(data: bytes) -> bytes:
+    try:
+        data.decode()  # A detector only guesses, and valid UTF-8 must never be left to a guess.
+    except UnicodeDecodeError:
+        import chardet
+
+        data = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
