@@ -1,0 +1,88 @@
+"""The classes that one module can see."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from nextcall_analysis.declarations import (
+    FINAL,
+    PUBLIC,
+    ClassDeclaration,
+    FieldDeclaration,
+    FileHeader,
+    MethodDeclaration,
+    TypeParameter,
+)
+from nextcall_analysis.libraries.library import Library
+from nextcall_analysis.semantics.classes import ClassInfo
+from nextcall_analysis.semantics.type_scope import FileScope
+from nextcall_analysis.types import INT, ArrayType, ClassType, TypeName, package_of
+
+# Gives arrays their members (JLS 10.7).
+ARRAY_CLASS = ClassDeclaration(
+    "[]",
+    PUBLIC | FINAL,
+    (ClassType("java.lang.Cloneable"), ClassType("java.io.Serializable")),
+    (TypeParameter("T"),),
+    (FieldDeclaration("length", PUBLIC | FINAL, INT),),
+    (MethodDeclaration("clone", PUBLIC, ArrayType(TypeName("T"))),),
+)
+
+
+class TypeIndex:
+    def __init__(self, sources: Library, jdk: Library, libraries: Sequence[Library]) -> None:
+        self.sources, self.jdk, self._libraries = sources, jdk, libraries
+        self.local_classes: dict[str, ClassInfo] = {}  # Those of the member last walked.
+        self._classes: dict[str, ClassInfo | None] = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
+        self._canonical: dict[str, ClassInfo | None] = {}
+        self._file_scopes: dict[FileHeader | None, FileScope] = {}
+
+    def find(self, name: str) -> ClassInfo | None:
+        """By binary name."""
+        if name not in self._classes:
+            found = (library.find(name) for library in self._providers(package_of(name)))
+            declaration = next(filter(None, found), None)
+            self._classes[name] = ClassInfo(self, declaration) if declaration else None
+        return self._classes[name] or self.local_classes.get(name)
+
+    def find_canonical(self, name: str) -> ClassInfo | None:
+        """By the name that an import would use."""
+        if name not in self._canonical:
+            container, _, simple = name.rpartition(".")
+            outer = None if self.find(name) or not container else self.find_canonical(container)
+            self._canonical[name] = outer.member_class(simple) if outer else self.find(name)
+        return self._canonical[name]
+
+    @staticmethod
+    def find_nested(info: ClassInfo | None, names: Sequence[str]) -> ClassInfo | None:
+        for name in names:
+            info = info and info.member_class(name)
+        return info
+
+    def file_scope(self, header: FileHeader | None) -> FileScope:
+        if header not in self._file_scopes:
+            self._file_scopes[header] = FileScope(self, header or FileHeader())
+        return self._file_scopes[header]
+
+    def package_names(self) -> set[str]:
+        return {*self.sources.packages(), *self.jdk.packages(), *self._libraries_by_package}
+
+    def classes_in(self, package: str) -> list[str]:
+        """The simple names of a package's top-level classes."""
+        return sorted({name for library in self._providers(package) for name in library.packages().get(package, ())})
+
+    def source_of(self, name: str) -> bytes | None:
+        provider = next((library for library in self._providers(package_of(name)) if library.find(name)), None)
+        return provider.source_of(name) if provider else None
+
+    def _providers(self, package: str) -> Sequence[Library]:
+        if package.startswith("java."):  # Only the JDK may define these, so no jar need be opened.
+            return (self.sources, self.jdk)
+        return (self.sources, self.jdk, *self._libraries_by_package.get(package, ()))
+
+    @cached_property
+    def _libraries_by_package(self) -> dict[str, list[Library]]:
+        by_package: dict[str, list[Library]] = {}
+        for library in self._libraries:
+            for package in library.packages():
+                by_package.setdefault(package, []).append(library)
+        return by_package

@@ -1,0 +1,150 @@
+"""Look type names up as Java does: variables and classes from the inside out, then the file's imports."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from nextcall_analysis.declarations import PUBLIC, STATIC, FileHeader, TypeParameter
+from nextcall_analysis.types import ArrayType, ClassType, Type, TypeName, TypeVariable, Wildcard
+
+if TYPE_CHECKING:
+    from nextcall_analysis.semantics.classes import ClassInfo
+    from nextcall_analysis.semantics.index import TypeIndex
+
+# Class files do not say which module a package is in; these are the packages of java.base that programs use.
+_JAVA_BASE = ("java.io", "java.lang", "java.math", "java.net", "java.nio", "java.security", "java.text", "java.time")
+_JAVA_BASE += ("java.util", "javax.crypto", "javax.net")
+_OTHER_MODULES = {
+    "java.net.http": "java.net.http",
+    "java.util.logging": "java.logging",
+    "java.util.prefs": "java.prefs",
+}
+
+
+class TypeScope:
+    def __init__(
+        self,
+        index: TypeIndex,
+        parent: TypeScope | None,
+        names: Mapping[str, Type] | None = None,
+        owner: ClassInfo | None = None,
+    ) -> None:
+        self.index, self._parent, self._owner = index, parent, owner
+        self._names: dict[str, Type | None] = dict(names or {})
+        self.variables: tuple[TypeVariable, ...] = ()
+
+    @property
+    def enclosing_class(self) -> ClassInfo | None:
+        return self._owner or (self._parent.enclosing_class if self._parent else None)
+
+    def with_parameters(self, parameters: Sequence[TypeParameter]) -> TypeScope:
+        if not parameters:
+            return self
+        variables = tuple(TypeVariable(parameter.name) for parameter in parameters)
+        scope = TypeScope(self.index, self, {variable.name: variable for variable in variables})
+        scope.variables = variables
+        for variable, parameter in zip(variables, parameters, strict=True):
+            bounds = map(scope.link, parameter.bounds)
+            variable.bounds = tuple(bound for bound in bounds if not _leads_to(bound, variable))
+        return scope
+
+    def find(self, name: str) -> Type | None:
+        """The class or type variable that a simple name means here."""
+        if name not in self._names:
+            self._names[name] = self._look_up(name)
+        return self._names[name]
+
+    def _look_up(self, name: str) -> Type | None:
+        if self._owner and (member := self._owner.member_class(name)):
+            # An inner class inherited from `Outer<String>` is `Outer<String>.Inner`.
+            outer = next((type_ for type_ in self._owner.supertypes if type_.name == member.declaration.outer), None)
+            return ClassType(
+                member.name, (), outer if outer and outer.arguments and not member.flags & STATIC else None
+            )
+        return self._parent.find(name) if self._parent else None
+
+    def link(self, type_: Type) -> Type:
+        if isinstance(type_, TypeName):
+            found = self._find_dotted(type_.name) if "." in type_.name else self.find(type_.name)
+            if not type_.arguments:
+                return found or type_
+            arguments = tuple([self.link(argument) for argument in type_.arguments])
+            if isinstance(found, ClassType):
+                return ClassType(found.name, arguments, found.outer)
+            return TypeName(type_.name, arguments)
+        if isinstance(type_, ClassType) and (type_.arguments or type_.outer):
+            outer = type_.outer and self.link(type_.outer)
+            arguments = tuple([self.link(argument) for argument in type_.arguments])
+            return ClassType(type_.name, arguments, outer if isinstance(outer, ClassType) else None)
+        if isinstance(type_, ArrayType):
+            return ArrayType(self.link(type_.element))
+        if isinstance(type_, Wildcard):
+            return Wildcard(type_.upper and self.link(type_.upper), type_.lower and self.link(type_.lower))
+        return type_
+
+    def _find_dotted(self, name: str) -> ClassType | None:
+        first, *rest = name.split(".")
+        start = self.find(first)
+        if isinstance(start, ClassType):
+            found = self.index.find_nested(self.index.find(start.name), rest)
+        else:
+            found = self.index.find_canonical(name)
+        return ClassType(found.name) if found else None
+
+
+class FileScope(TypeScope):
+    def __init__(self, index: TypeIndex, header: FileHeader) -> None:
+        super().__init__(index, None)
+        self.header = header
+
+    @cached_property
+    def on_demand(self) -> list[str]:
+        """The packages and classes whose member classes are all imported."""
+        written = [name[:-2] for name in (*self.header.imports, *self.header.static_imports) if name.endswith(".*")]
+        modules = self.header.module_imports
+        of_modules = (
+            [package for package in self.index.package_names() if _is_in_modules(package, modules)] if modules else []
+        )
+        return [*written, "java.lang", *sorted(of_modules, key=lambda package: (package != "java.util", package))]
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in (*self.header.imports, *self.header.static_imports):
+            found.setdefault(name.rpartition(".")[2], []).append(name)
+        return found
+
+    def _look_up(self, name: str) -> Type | None:
+        for imported in self._by_last_name.get(name, ()):
+            if found := self.index.find_canonical(imported):
+                return ClassType(found.name)
+            if imported in self.header.imports:  # It hides the others even if its library is missing.
+                return TypeName(imported)
+        package = self.header.package
+        if found := self.index.find(f"{package}.{name}" if package else name):
+            return ClassType(found.name)
+        for container in self.on_demand:
+            found = self.index.find_canonical(f"{container}.{name}")
+            if found and (found.flags & PUBLIC or found.package == package):
+                return ClassType(found.name)
+        return None
+
+    def static_sources(self, member: str | None = None) -> list[ClassInfo]:
+        """The classes from which a member is statically imported by name, or with None, by `*`."""
+        names = self._by_last_name.get(member or "*", ())
+        classes = (name.rpartition(".")[0] for name in names if name in self.header.static_imports)
+        return [info for name in classes if (info := self.index.find_canonical(name))]
+
+
+def _is_in_modules(package: str, modules: Sequence[str]) -> bool:
+    module = _OTHER_MODULES.get(package) or ("java.base" if package.startswith(_JAVA_BASE) else package)
+    return any(module.startswith(imported) for imported in modules)
+
+
+def _leads_to(bound: Type, variable: TypeVariable) -> bool:
+    """`T extends T` does not compile, but can be typed."""
+    if isinstance(bound, ArrayType):
+        return _leads_to(bound.element, variable)
+    return bound is variable or (isinstance(bound, TypeVariable) and any(_leads_to(b, variable) for b in bound.bounds))

@@ -1,0 +1,104 @@
+"""A source file's declarations, and where its code lies."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from nextcall_analysis.declarations import ClassDeclaration, FileHeader
+from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
+from nextcall_analysis.syntax.parsing import name_of, parse, parts_of, text_of
+from nextcall_analysis.syntax.repair import without_bodies
+
+MAX_CLASS_NESTING = 50
+_CAPITALISED = re.compile(rb"\b[A-Z]\w*")
+_IMPORT = re.compile(r"import\s+(?:(static|module)\s)?([^;]*)")
+_BLOCKS = ("block", "static_initializer")
+
+
+class SourceFile(Struct, frozen=True, array_like=True):
+    classes: tuple[ClassDeclaration, ...]  # Member classes too, after their outer class.
+    mentions: tuple[str, ...]  # The capitalised words: a cheap cover of the classes that the file names.
+
+
+class CodeMember(NamedTuple):
+    """An outermost method, constructor, initializer, field or enum constant: the unit that is walked."""
+
+    class_name: str
+    kind: str
+    start: int
+    end: int
+    body_start: int | None  # The opening brace, for those that have one.
+
+
+class Outline(NamedTuple):
+    source: SourceFile
+    members: list[CodeMember]  # In text order.
+    is_sound: bool  # No syntax error outside a method's body.
+
+
+def read_declarations(text: bytes, file_stem: str) -> SourceFile:
+    return read_outline(text, file_stem).source
+
+
+def read_outline(text: bytes, file_stem: str) -> Outline:
+    root = parse(text).root_node
+    if root.has_error:  # Recovery from an error in one body can swallow the methods after it.
+        root = parse(without_bodies(text)).root_node
+    top_level = members_of(root)
+    written = [node for node in top_level if node.type in CLASS_FLAGS]
+    loose = [node for node in top_level if node.type in ("method_declaration", *FIELDS)]
+    is_compact = any(node.type == "method_declaration" for node in loose) and file_stem not in map(name_of, written)
+    header = _read_header(top_level, is_compact)
+    prefix = f"{header.package}." if header.package else ""
+    classes: list[ClassDeclaration] = []
+    code: list[CodeMember] = []
+
+    def add_class(node: Node | None, members: Sequence[Node], name: str, outer: ClassDeclaration | None) -> None:
+        declaration = read_class(node, members, name, header, outer)
+        classes.append(declaration)
+        for member in members:
+            if member.type not in CLASS_FLAGS:
+                code.extend(_code_of(member, name))
+            elif name.count("$") < MAX_CLASS_NESTING:
+                add_class(member, _body_of(member), f"{name}${name_of(member)}", declaration)
+
+    if is_compact:
+        add_class(None, [*loose, *written], prefix + file_stem, None)
+    else:
+        for node in written:
+            # Members after a stray closing brace still belong to the file's class.
+            strays = loose if name_of(node) == file_stem else []
+            add_class(node, [*_body_of(node), *strays], prefix + name_of(node), None)
+    mentions = tuple(sorted(word.decode() for word in set(_CAPITALISED.findall(text))))
+    return Outline(SourceFile(tuple(classes), mentions), sorted(code, key=lambda m: m.start), not root.has_error)
+
+
+def _body_of(class_node: Node) -> list[Node]:
+    return members_of(class_node.child_by_field_name("body"))
+
+
+def _code_of(member: Node, class_name: str) -> list[CodeMember]:
+    kind = member.type
+    body = None
+    if kind in _BLOCKS:
+        body = member if kind == "block" else parts_of(member)[-1]
+    elif kind in FIELDS:
+        if not any(part.child_by_field_name("value") for part in member.children_by_field_name("declarator")):
+            return []
+    elif kind != "enum_constant" and not (body := member.child_by_field_name("body")):
+        return []
+    return [CodeMember(class_name, kind, member.start_byte, member.end_byte, body.start_byte if body else None)]
+
+
+def _read_header(top_level: Sequence[Node], is_compact: bool) -> FileHeader:
+    package = ""
+    imports: dict[str | None, list[str]] = {None: [], "static": [], "module": ["java.base"] if is_compact else []}
+    for node in top_level:
+        if node.type == "package_declaration" and (parts := parts_of(node)):
+            package = "".join(text_of(parts[-1]).split())
+        elif node.type == "import_declaration" and (found := _IMPORT.match(text_of(node))):
+            imports[found[1]].append("".join(found[2].split()))
+    return FileHeader(package, tuple(imports[None]), tuple(imports["static"]), tuple(imports["module"]))
