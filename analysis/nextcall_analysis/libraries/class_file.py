@@ -60,6 +60,7 @@ class ClassFile:
     def __init__(self, data: bytes) -> None:
         if not data.startswith(_MAGIC):
             raise LibraryError("it is not a class file")
+        self.release = Cursor(data, 6).read("H")[0] - 44  # Major version 52 is Java 8.
         self._data = data
         self._texts: dict[int, str] = {}
         self._constants, end = _locate_constants(data)

@@ -53,5 +53,5 @@ def _parts(java_home: Path, release: int | None, table: Library, warn: Callable[
 def _home_at(folder: Path) -> Path | None:
     """None for the folder above a version manager's shim, or above the stub that macOS has in /usr/bin."""
     homes = (folder, folder / "Contents/Home")
-    marks = ("release", "jre/lib/rt.jar", "lib/rt.jar")
+    marks = ("lib/ct.sym", "lib/jrt-fs.jar", "jre/lib/rt.jar", "lib/rt.jar", "release")
     return next((home for home in homes if any(os.path.isfile(home / mark) for mark in marks)), None)

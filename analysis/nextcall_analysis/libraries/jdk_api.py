@@ -7,6 +7,7 @@ from pathlib import Path
 
 from nextcall_analysis.declarations import ClassDeclaration
 from nextcall_analysis.libraries.archive import Archive
+from nextcall_analysis.libraries.class_file import ClassFile
 from nextcall_analysis.libraries.class_reader import read_exports
 from nextcall_analysis.libraries.combined import CombinedLibrary
 from nextcall_analysis.libraries.compiled import CompiledLibrary
@@ -14,7 +15,6 @@ from nextcall_analysis.libraries.faults import READ_ERRORS, Faults, LibraryError
 from nextcall_analysis.libraries.library import Library
 
 _RELEASE_CODES = string.digits + string.ascii_uppercase  # ct.sym spells 17 as H.
-_JAVA_VERSION = re.compile(rb'JAVA_VERSION\s*=\s*"?(?:1\.)?(\d{1,3})')
 _INTERNAL_IN_JAVA_8 = re.compile(r"sun\.(?!misc$|reflect$)|.*\.internal(\.|$)")
 
 
@@ -23,23 +23,22 @@ def read_api(java_home: Path, release: int | None, faults: Faults) -> Library:
     for folder in (java_home / "jre/lib", java_home / "lib"):
         if (folder / "rt.jar").is_file():
             return _runtime_jars_api(folder, faults)
-    if not (java_home / "release").is_file():
-        raise LibraryError("there is no JDK there")
-    own = own_release(java_home)
-    if release is not None and release < own and (older := _release_api(java_home, release, faults)):
-        return older
     # ct.sym lacks the JDK's own release up to 21, and some later builds have no jmods.
-    api = _jmods_api(java_home, faults) or _release_api(java_home, own, faults)
+    base = java_home / "jmods/java.base.jmod"
+    symbols = java_home / "lib/ct.sym"
+    if base.is_file():
+        own = ClassFile(_module_info(Archive(base))).release
+    elif symbols.is_file():
+        codes = "".join({entry.partition("/")[0] for entry in Archive(symbols).names()})
+        own = max(map(_RELEASE_CODES.find, codes), default=0)
+    else:
+        raise LibraryError("it is only a JRE" if (java_home / "lib/modules").is_file() else "there is no JDK there")
+    if release is not None and release < own and (older := _release_api(symbols, release, faults)):
+        return older
+    api = _jmods_api(base, faults) if base.is_file() else _release_api(symbols, own, faults)
     if api is None:
-        raise LibraryError("it has neither the jmods nor the ct.sym of a full JDK")
+        raise LibraryError("its jmods are not installed")
     return api
-
-
-def own_release(java_home: Path) -> int:
-    match = _JAVA_VERSION.search((java_home / "release").read_bytes())
-    if match is None:
-        raise LibraryError("its release file names no JAVA_VERSION")
-    return int(match[1])
 
 
 class _Exported:
@@ -66,30 +65,28 @@ def _runtime_jars_api(folder: Path, faults: Faults) -> Library:
     return _Exported(classes, lambda package: not _INTERNAL_IN_JAVA_8.match(package))
 
 
-def _jmods_api(java_home: Path, faults: Faults) -> Library | None:
-    base = java_home / "jmods/java.base.jmod"
-    if not base.is_file():
-        return None
+def _jmods_api(base: Path, faults: Faults) -> Library:
     modules = []
-    for path in sorted(base.parent.glob("*.jmod"), key=lambda path: path == base):  # Last, it stays in the cache.
+    for path in [base, *sorted(set(base.parent.glob("*.jmod")) - {base})]:
         jmod = Archive(path)
         try:
-            exports = read_exports(jmod.read("classes/module-info.class") or b"")
+            exports = read_exports(_module_info(jmod))
         except READ_ERRORS as error:
-            if path == base:
-                raise
             faults.report(error, f"jmods/{path.name}")
             continue
         if exports:
             modules.append(_Exported(CompiledLibrary(jmod, faults, "classes/"), exports.__contains__))
-    return CombinedLibrary(lambda: modules[::-1])
+    return CombinedLibrary(lambda: modules)
 
 
-def _release_api(java_home: Path, release: int, faults: Faults) -> Library | None:
-    path = java_home / "lib/ct.sym"
-    if not path.is_file() or not 0 <= release < len(_RELEASE_CODES):
+def _module_info(jmod: Archive) -> bytes:
+    return jmod.read("classes/module-info.class") or b""
+
+
+def _release_api(symbols: Path, release: int, faults: Faults) -> Library | None:
+    if not symbols.is_file() or not 0 <= release < len(_RELEASE_CODES):
         return None
-    files = _ReleaseFiles(Archive(path), _RELEASE_CODES[release])
+    files = _ReleaseFiles(Archive(symbols), _RELEASE_CODES[release])
     if "java/lang/Object.class" not in files.names():
         return None
     exports = files.exports()
