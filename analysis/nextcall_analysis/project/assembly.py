@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nextcall_analysis.project.drafts import Draft, Warn
 from nextcall_analysis.project.model import Module
-from nextcall_analysis.project.walking import walk
+from nextcall_analysis.project.walking import list_folders
 
 _LIBRARY_FOLDERS = ("lib", "libs")
 _OTHER_LANGUAGES = ("kotlin", "groovy", "scala")
@@ -20,7 +20,7 @@ _GRADLE_OUTPUTS = (
 )
 
 
-def archives_in(folder: Path, names: Iterable[str]) -> list[Path]:
+def _archives_in(folder: Path, names: Iterable[str]) -> list[Path]:
     return [
         folder / name
         for name in names
@@ -36,9 +36,9 @@ def add_library_folders(drafts: dict[Path, Draft], listing: dict[Path, list[str]
         for name in _LIBRARY_FOLDERS
         if (path := folder / name) not in listing and os.path.isdir(path)
     ]
-    ignored = {Path(folder.path): names for folder, names in walk(unlisted, (), warn)}
+    ignored = list_folders(unlisted, (), warn)
     for folder, names in (listing | ignored).items():
-        if archives := archives_in(folder, names):
+        if archives := _archives_in(folder, names):
             owner = _owner(folder, drafts)
             if owner and any(part.lower() in _LIBRARY_FOLDERS for part in folder.relative_to(owner).parts):
                 drafts[owner].libraries += archives

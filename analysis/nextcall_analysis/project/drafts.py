@@ -7,6 +7,8 @@ from os.path import normpath
 from pathlib import Path
 from typing import Literal
 
+from nextcall_analysis.project.repository import Repository
+
 Warn = Callable[[str], None]
 
 
@@ -23,6 +25,14 @@ class Draft:
     release: int | None = None
     android_platform: Path | None = None
     sees_all_in: Path | None = None  # Its own dependencies are in doubt, so it sees every module under this folder.
+
+    def add_artifact(self, repository: Repository, group: str, name: str, version: str, classifier: str) -> None:
+        version = repository.pin(group, name, version)
+        if (archive := repository.archive(group, name, version, classifier)) is None:
+            self.missing.append(":".join(filter(None, (group, name, version, classifier))))
+            archive = repository.stand_in(group, name, version, classifier)
+        if archive:
+            self.libraries.append(archive)
 
 
 @dataclass

@@ -5,8 +5,20 @@ from functools import lru_cache
 
 _RELEASE = 6
 _QUALIFIERS = {
-    "dev": 0, "alpha": 1, "a": 1, "beta": 2, "b": 2, "milestone": 3, "m": 3, "rc": 4, "cr": 4, "snapshot": 5,
-    "ga": _RELEASE, "final": _RELEASE, "release": _RELEASE, "sp": 7,
+    "dev": 0,
+    "alpha": 1,
+    "a": 1,
+    "beta": 2,
+    "b": 2,
+    "milestone": 3,
+    "m": 3,
+    "rc": 4,
+    "cr": 4,
+    "snapshot": 5,
+    "ga": _RELEASE,
+    "final": _RELEASE,
+    "release": _RELEASE,
+    "sp": 7,
 }
 _OTHER_WORD, _NUMBER = 8, 9
 _ZERO, _END = (_NUMBER, 0, ""), (_RELEASE, 0, "")

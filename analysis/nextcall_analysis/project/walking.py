@@ -104,6 +104,10 @@ def walk(
                 linked.append((child, target))
 
 
+def list_folders(roots: Sequence[Path], exclude: Sequence[str], warn: Callable[[str], None]) -> dict[Path, list[str]]:
+    return {Path(folder.path): names for folder, names in walk(roots, exclude, warn)}
+
+
 def _list(path: str) -> tuple[list[str], list[os.DirEntry[str]]]:
     files, subfolders = [], []
     with os.scandir(path) as entries:
