@@ -1,6 +1,5 @@
 """Find and read the Maven and Gradle builds among a workspace's folders."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,7 +26,7 @@ def read_builds(
         if ("pom.xml" in names or not _GRADLE_FILES.isdisjoint(names)) and not _is_resource(folder, listing)
     }
     gradle_roots = {folder: build_root(folder) for folder, names in folders.items() if _GRADLE_FILES & set(names)}
-    jdk = _jdk_version(java_home, warn)
+    jdk = jdk_version(java_home, warn) or "21"  # It turns Maven profiles on.
     shared: list[Poms] = []  # Builds with the same settings share their POMs, which are most of the work.
     builds: list[BuildDraft] = []
     claimed: set[Path] = set()
@@ -57,8 +56,6 @@ def _is_resource(folder: Path, listing: dict[Path, list[str]]) -> bool:
     return any(base.name == "resources" and base.parent.parent.name == "src" for base in above)
 
 
-def _jdk_version(java_home: Path | None, warn: Warn) -> str:
-    """For the profiles that a JDK turns on. Without a JDK we assume a recent one."""
+def jdk_version(java_home: Path | None, warn: Warn) -> str | None:
     release = read_properties(java_home / "release", warn) if java_home else {}
-    version = re.search(r"[\d.]+", release.get("JAVA_VERSION", ""))
-    return version[0] if version else "21"
+    return release.get("JAVA_VERSION", "").strip('"') or None

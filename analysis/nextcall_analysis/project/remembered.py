@@ -62,7 +62,7 @@ def recall(build: BuildDraft, warn: Warn) -> None:
 
 def _file(folder: Path) -> Path:
     name = xxhash.xxh3_128_hexdigest(os.fsencode(os.path.realpath(folder)))
-    return platformdirs.user_cache_path("nextcall") / "classpaths" / f"{name}.json"
+    return platformdirs.user_cache_path("nextcall", appauthor=False) / "classpaths" / f"{name}.json"
 
 
 def _fingerprint(build: BuildDraft) -> str:
