@@ -1,17 +1,16 @@
 """Finds a declaration's documentation comment in its source file."""
 
 import re
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from nextcall_analysis.declarations import CONSTRUCTOR, MemberReference
-from nextcall_analysis.syntax.parsing import parse
+from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, METHODS, members_of
+from nextcall_analysis.syntax.parsing import name_of, parse, text_of
+from nextcall_analysis.syntax.type_syntax import read_parameters, read_type_parameters
+from nextcall_analysis.types import OBJECT, ArrayType, Type, erased_name, simple_name
 
-_CLASSES = {f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")}
-_METHODS = {"method_declaration", "annotation_type_element_declaration"}
-_CONSTRUCTORS = {"constructor_declaration", "compact_constructor_declaration"}
-_FIELDS = {"field_declaration", "constant_declaration"}
+_CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
 _BLANK_LINE = re.compile(rb"\n\s*\n")
 
 
@@ -43,8 +42,8 @@ def _find_class(root: Node, binary_name: str) -> Node | None:
     while pending:
         scope, prefix = pending.pop()
         for member in _members(scope):
-            if member.type in _CLASSES:
-                name = prefix + _name(member)
+            if member.type in CLASS_FLAGS:
+                name = prefix + name_of(member)
                 if name == binary_name:
                     return member
                 if binary_name.startswith(f"{name}$"):
@@ -52,9 +51,8 @@ def _find_class(root: Node, binary_name: str) -> Node | None:
     return None
 
 
-def _members(owner: Node) -> Iterator[Node]:
-    for child in (owner.child_by_field_name("body") or owner).named_children:
-        yield from child.named_children if child.type == "enum_body_declarations" else (child,)
+def _members(owner: Node) -> list[Node]:
+    return members_of(owner.child_by_field_name("body") or owner)
 
 
 def _find_member(owner: Node, reference: MemberReference) -> Node | None:
@@ -64,80 +62,56 @@ def _find_member(owner: Node, reference: MemberReference) -> Node | None:
     if reference.member == CONSTRUCTOR:
         overloads = [member for member in _members(owner) if member.type in _CONSTRUCTORS]
     else:
-        overloads = [m for m in _members(owner) if m.type in _METHODS and _name(m) == reference.member]
-    # A reference may name a type variable, or its erasure.
-    for erase in (False, True):
+        overloads = [node for node in _members(owner) if node.type in METHODS and name_of(node) == reference.member]
+    for erase in (False, True):  # A reference may name a type variable, or its erasure.
         for method in overloads:
-            if _parameter_types(method, owner, _erasures(method) if erase else {}) == wanted:
+            holder = owner if method.type == "compact_constructor_declaration" else method
+            parameters, _ = read_parameters(holder.child_by_field_name("parameters"))
+            bounds = _first_bounds(method) if erase else {}
+            if tuple(_simple_erasure(type_, bounds) for name, type_ in parameters if name != "this") == wanted:
                 return method
     return None
 
 
 def _field_names(member: Node) -> list[str]:
     if member.type == "enum_constant":
-        return [_name(member)]
-    is_field = member.type in _FIELDS or member.type == "local_variable_declaration"  # The latter in a compact file.
-    return list(map(_name, member.children_by_field_name("declarator"))) if is_field else []
+        return [name_of(member)]
+    return list(map(name_of, member.children_by_field_name("declarator"))) if member.type in FIELDS else []
 
 
-def _parameter_types(method: Node, owner: Node, erasures: dict[str, str]) -> tuple[str, ...]:
-    holder = owner if method.type == "compact_constructor_declaration" else method
-    parameters = holder.child_by_field_name("parameters")
-    types = []
-    for parameter in parameters.named_children if parameters else ():
-        if parameter.type not in ("formal_parameter", "spread_parameter") or _name(parameter) == "this":
-            continue
-        type_ = next((child for child in parameter.named_children if "type" in child.type), parameter)
-        dimensions = [_text(node.child_by_field_name("dimensions")).count("[") for node in (type_, parameter)]
-        name = _simple_type_name(type_)
-        types.append(erasures.get(name, name) + "[]" * (sum(dimensions) + (parameter.type == "spread_parameter")))
-    return tuple(types)
-
-
-def _erasures(method: Node) -> dict[str, str]:
-    """The simple name of the erasure of each type variable in scope."""
-    bounds: dict[str, str] = {}
+def _first_bounds(method: Node) -> dict[str, Type]:
+    """For each type variable in scope."""
+    bounds: dict[str, Type] = {}
     scope: Node | None = method
     while scope is not None:
-        declared = scope.child_by_field_name("type_parameters")
-        for parameter in declared.named_children if declared else ():
-            parts = {child.type: child for child in parameter.named_children}
-            bound = parts["type_bound"].named_child(0) if "type_bound" in parts else None
-            bounds.setdefault(_text(parts.get("type_identifier")), _simple_type_name(bound) if bound else "Object")
+        for variable in read_type_parameters(scope):
+            bounds.setdefault(variable.name, variable.bounds[0] if variable.bounds else OBJECT)
         scope = scope.parent
-    for _ in bounds:  # One variable may be bounded by another.
-        bounds = {name: bounds.get(bound, bound) for name, bound in bounds.items()}
     return bounds
 
 
-def _simple_type_name(type_: Node) -> str:
-    while type_.type in ("array_type", "generic_type", "scoped_type_identifier", "annotated_type"):
-        type_ = type_.named_children[0 if type_.type in ("array_type", "generic_type") else -1]
-    return _text(type_)
+def _simple_erasure(type_: Type, bounds: dict[str, Type]) -> str:
+    if isinstance(type_, ArrayType):
+        return _simple_erasure(type_.element, bounds) + "[]"
+    name = erased_name(type_)
+    others = {variable: bound for variable, bound in bounds.items() if variable != name}  # Bounds may be cyclic.
+    return _simple_erasure(bounds[name], others) if name in bounds else simple_name(name)
 
 
 def _comment_before(declaration: Node, source: bytes) -> str:
     """The nearest documentation comment; ordinary comments may come between."""
     node = declaration.prev_sibling
     while node is not None and node.type in ("block_comment", "line_comment"):
-        text = _text(node)
+        text = text_of(node)
         if text.startswith("/**") and text != "/**/":
             return text
         if text.startswith("///"):
             lines = [text]
-            while (above := node.prev_sibling) is not None and _text(above).startswith("///"):
+            while (above := node.prev_sibling) is not None and source.startswith(b"///", above.start_byte):
                 if _BLANK_LINE.search(source, above.end_byte, node.start_byte):
                     break
-                lines.append(_text(above))
+                lines.append(text_of(above))
                 node = above
             return "\n".join(line.rstrip("\r") for line in reversed(lines))
         node = node.prev_sibling
     return ""
-
-
-def _name(node: Node) -> str:
-    return _text(node.child_by_field_name("name"))
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""

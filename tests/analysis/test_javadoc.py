@@ -83,7 +83,7 @@ def rendered(comment):
         ("{@return the size}", "Returns the size."),
         ("<ul><li>a<li><b>b</b></ul>", "- a\n- **b**"),
         ("<h2>Use</h2>A List<String> &amp; *stars*", "**Use**\n\nA List\\<String\\> \\& \\*stars\\*"),
-        ("<pre>{@code\n *   @Test\n *     f(a < b);\n * }</pre>", "```java\n@Test\n  f(a < b);\n```"),
+        ("<pre> {@code\n *   @Test\n *     f(a < b);\n * }</pre>", "```java\n@Test\n  f(a < b);\n```"),
         ("<pre>\n * @interface A {}\n * ```\n * </pre>", "````java\n@interface A {}\n```\n````"),
         ("{@snippet lang=java :\n * f(); // @highlight substring=f\n * }", "```java\nf();\n```"),
         ('<a href="https://example.org/a(b)">web</a>', "[web](https://example.org/a%28b%29)"),

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from nextcall_analysis.declarations import ClassDeclaration
 from nextcall_analysis.libraries.archive import Archive
 from nextcall_analysis.libraries.faults import Faults
-from nextcall_analysis.libraries.files import Files, Folder
+from nextcall_analysis.libraries.files import MAX_FILE_BYTES, Files, Folder
 from nextcall_analysis.libraries.names import is_identifier, possible_top_levels
 from nextcall_analysis.libraries.source_files import declared_classes, list_sources, read_text, stem_of
 
@@ -35,6 +35,7 @@ class AttachedSources:
     def __init__(self, path: Path, faults: Faults) -> None:
         self._files: Files = Folder(path) if path.is_dir() else Archive(path)
         self._faults = faults
+        self._recently_parsed = lru_cache(maxsize=2)(self._parse)  # Member classes are asked for soon after theirs.
 
     def packages(self) -> Mapping[str, Collection[str]]:
         return {}
@@ -46,11 +47,13 @@ class AttachedSources:
         entry = self._entry_of(name)
         return None if entry is None else read_text(self._files, entry, self._faults)
 
-    def declaration(self, name: str, max_bytes: int | None = None) -> ClassDeclaration | None:
+    def declaration(self, name: str, max_bytes: int = MAX_FILE_BYTES) -> ClassDeclaration | None:
         entry = self._entry_of(name)
-        if entry is None or (text := read_text(self._files, entry, self._faults)) is None:
-            return None
-        return declared_classes(text, stem_of(entry)).get(name) if len(text) <= (max_bytes or len(text)) else None
+        return None if entry is None else self._recently_parsed(entry, max_bytes).get(name)
+
+    def _parse(self, entry: str, max_bytes: int) -> dict[str, ClassDeclaration]:
+        text = read_text(self._files, entry, self._faults)
+        return {} if text is None or len(text) > max_bytes else declared_classes(text, entry, self._faults)
 
     def _entry_of(self, name: str) -> str | None:
         *package, class_name = name.split(".")

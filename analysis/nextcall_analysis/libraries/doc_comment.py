@@ -29,7 +29,7 @@ _HTML_ELEMENTS = (
 )
 # Authors write List<String> without escaping it, and mean it to be seen.
 _NOT_HTML = re.compile(rf"<(?!!--|/?(?:{_HTML_ELEMENTS})(?:\s[^<]*|/?)>)", re.IGNORECASE)
-_INLINE_TAG = re.compile(r"\{@([\w.-]+)\s?")
+_INLINE_TAG = re.compile(r"\{@([\w.-]+)[ \t]?")
 _BLOCK_TAG = re.compile(r"^[ \t]*@([a-z][\w.-]*)", re.MULTILINE)
 _TRADITIONAL_CODE = re.compile(r"(?is:<pre\b.*?(?:</pre>|\Z))")
 _MARKDOWN_CODE = re.compile(r"(?ms:^ {0,3}(```|~~~).*?(?:\1|\Z))|(?m:^(?: {4}|\t).*)|`[^`\n]*`")

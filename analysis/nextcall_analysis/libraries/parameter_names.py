@@ -10,7 +10,10 @@ from nextcall_analysis.types import erased_name, simple_name
 
 
 class NamedLibrary:
-    """A library whose missing parameter names come from a lender, which is asked only when some are missing."""
+    """A library whose missing parameter names come from a lender, which is asked only when some are missing.
+
+    The methods also take the lender's order: ct.sym has them by the release that added them, not as declared.
+    """
 
     def __init__(self, library: Library, lender: Callable[[str], ClassDeclaration | None]) -> None:
         self._library = library
@@ -27,9 +30,10 @@ class NamedLibrary:
         if lent is None:
             return declaration
         names = {_overload(method): method.parameter_names for method in lent.methods}
+        places = {overload: place for place, overload in enumerate(names)}
         methods = tuple(
             replace(method, parameter_names=names.get(_overload(method), ())) if _lacks_names(method) else method
-            for method in declaration.methods
+            for method in sorted(declaration.methods, key=lambda method: places.get(_overload(method), len(places)))
         )
         return replace(declaration, methods=methods)
 

@@ -1,9 +1,7 @@
 """Reading Java sources that belong to a library."""
 
-from functools import lru_cache
-
 from nextcall_analysis.declarations import ClassDeclaration
-from nextcall_analysis.libraries.faults import READ_ERRORS, Faults
+from nextcall_analysis.libraries.faults import READ_ERRORS, Faults, LibraryError
 from nextcall_analysis.libraries.files import Files
 from nextcall_analysis.text import SourceRefused, decode_source
 
@@ -29,8 +27,11 @@ def stem_of(entry: str) -> str:
     return entry.rpartition("/")[2].removesuffix(".java")
 
 
-@lru_cache(maxsize=8)  # A class's member classes are usually asked for soon after it.
-def declared_classes(text: bytes, stem: str) -> dict[str, ClassDeclaration]:
+def declared_classes(text: bytes, entry: str, faults: Faults) -> dict[str, ClassDeclaration]:
     from nextcall_analysis.syntax.source_file import read_declarations  # A classpath of jars needs no parser.
 
-    return {declaration.name: declaration for declaration in read_declarations(text, stem).classes}
+    try:
+        return {declaration.name: declaration for declaration in read_declarations(text, stem_of(entry)).classes}
+    except RecursionError:
+        faults.report(LibraryError("it is nested too deeply"), entry)
+        return {}

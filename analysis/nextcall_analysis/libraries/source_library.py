@@ -22,20 +22,21 @@ class SourceLibrary:
     def __init__(self, files: Files, faults: Faults) -> None:
         self._files = files
         self._faults = faults
-        self._secondary: dict[str, str] = {}  # The file of each class seen in one of another name.
+        self._parsed: dict[str, dict[str, ClassDeclaration]] = {}  # By file, for the member classes wanted later.
+        self._seen_in: dict[str, str] = {}  # The only way to a class that is in a file of another name.
 
     def packages(self) -> Mapping[str, Collection[str]]:
         return self._entries
 
     def find(self, name: str) -> ClassDeclaration | None:
         entry = self._entry_of(name)
-        if entry is None or (text := read_text(self._files, entry, self._faults)) is None:
+        if entry is None:
             return None
-        classes = declared_classes(text, stem_of(entry))
-        for declaration in classes.values():
-            if self._entry_of(declaration.name) is None:
-                self._secondary[declaration.name] = entry
-        return classes.get(name)
+        if entry not in self._parsed:
+            text = read_text(self._files, entry, self._faults)
+            self._parsed[entry] = {} if text is None else declared_classes(text, entry, self._faults)
+            self._seen_in.update(dict.fromkeys(self._parsed[entry], entry))
+        return self._parsed[entry].get(name)
 
     def source_of(self, name: str) -> bytes | None:
         entry = self._entry_of(name)
@@ -44,7 +45,7 @@ class SourceLibrary:
     def _entry_of(self, name: str) -> str | None:
         entries = self._entries.get(package_of(name), {})
         outermost_last = reversed([*possible_top_levels(name.rpartition(".")[2])])
-        return next((entries[stem] for stem in outermost_last if stem in entries), self._secondary.get(name))
+        return next((entries[stem] for stem in outermost_last if stem in entries), self._seen_in.get(name))
 
     @cached_property
     def _entries(self) -> dict[str, dict[str, str]]:

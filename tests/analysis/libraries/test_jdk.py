@@ -39,6 +39,11 @@ def test_methods_inherited_from_a_hidden_class_can_be_found(jdk):
     assert methods(parent, "setLength") == ["int newLength"]
 
 
+def test_methods_are_in_the_order_declared(jdk):
+    names = [method.name for method in jdk.find("java.lang.String").methods]
+    assert names.index("length") + 1 == names.index("isEmpty") < names.index("substring")
+
+
 def test_unknown_names_are_not_found(jdk):
     assert [jdk.find(name) for name in ("java.lang.Absent", "absent.String", "String", "")] == [None] * 4
 

@@ -100,6 +100,14 @@ def test_a_secondary_class_is_found_once_its_file_has_been_read(tmp_path):
     assert methods(library.find("shop.Hidden"), "count") == [""]
 
 
+def test_a_deeply_nested_source_costs_only_itself(tmp_path):
+    deep = "package shop; class Deep { " + "List<" * 3000 + "T" + ">" * 3000 + " field; }"
+    warnings = []
+    library = open_library(write_files(tmp_path, SOURCES | {"shop/Deep.java": deep}), warnings.append)
+    assert library.find("shop.Deep") or "Deep.java" in warnings[0]
+    assert library.find("shop.Till")
+
+
 def test_files_outside_their_package_folders_are_each_asked(tmp_path):
     files = {
         "A.java": "/* package wrong; */ // package wrong;\rpackage\tone . /* ; */ two ;class A {}",
