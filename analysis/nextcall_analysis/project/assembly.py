@@ -1,10 +1,10 @@
 """Put drafts together as modules: who sees whom, and the libraries that no build file lists."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from nextcall_analysis.project.drafts import Draft, Warn
+from nextcall_analysis.project.drafts import Draft, Warn, archives_in
 from nextcall_analysis.project.model import Module
 from nextcall_analysis.project.walking import list_folders
 
@@ -20,14 +20,6 @@ _GRADLE_OUTPUTS = (
 )
 
 
-def _archives_in(folder: Path, names: Iterable[str]) -> list[Path]:
-    return [
-        folder / name
-        for name in names
-        if name.lower().endswith((".jar", ".aar")) and not name.endswith(("-sources.jar", "-javadoc.jar"))
-    ]
-
-
 def add_library_folders(drafts: dict[Path, Draft], listing: dict[Path, list[str]], warn: Warn) -> None:
     """Give each module the archives in its `lib` and `libs` folders, ignored by git or not."""
     unlisted = [
@@ -38,7 +30,7 @@ def add_library_folders(drafts: dict[Path, Draft], listing: dict[Path, list[str]
     ]
     ignored = list_folders(unlisted, (), warn)
     for folder, names in (listing | ignored).items():
-        if archives := _archives_in(folder, names):
+        if archives := archives_in(folder, names):
             owner = _owner(folder, drafts)
             if owner and any(part.lower() in _LIBRARY_FOLDERS for part in folder.relative_to(owner).parts):
                 drafts[owner].libraries += archives

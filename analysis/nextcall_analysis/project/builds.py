@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from nextcall_analysis.project.drafts import BuildDraft, Warn
+from nextcall_analysis.project.drafts import BuildDraft, Warn, contained
 from nextcall_analysis.project.files import read_properties
 from nextcall_analysis.project.gradle.reader import build_root, read_gradle
 from nextcall_analysis.project.gradle.settings import BUILD_FILES, SETTINGS_FILES
@@ -14,46 +14,44 @@ from nextcall_analysis.project.maven.settings import read_settings
 MAX_BUILDS = 200
 
 _GRADLE_FILES = frozenset(BUILD_FILES + SETTINGS_FILES)
+_BUILD_FILES = _GRADLE_FILES | {"pom.xml"}
 
 
 def read_builds(
     listing: dict[Path, list[str]], roots: Sequence[Path], java_home: Path | None, warn: Warn
 ) -> list[BuildDraft]:
     """The listing has shallow folders first. Where a folder has both builds, Maven's is the one we read exactly."""
-    folders = {
-        folder: names
-        for folder, names in listing.items()
-        if ("pom.xml" in names or not _GRADLE_FILES.isdisjoint(names)) and not _is_resource(folder, listing)
-    }
-    gradle_roots = {folder: build_root(folder) for folder, names in folders.items() if _GRADLE_FILES & set(names)}
+    found = {folder: names for folder, names in listing.items() if not _BUILD_FILES.isdisjoint(names)}
+    # A build within another's sources is a template, or test data.
+    folders = [
+        folder
+        for folder in found
+        if not any(base.name == "src" and base.parent in found for base in (folder, *folder.parents))
+    ]
+    gradle_roots = {folder: build_root(folder) for folder in folders if not _GRADLE_FILES.isdisjoint(found[folder])}
     jdk = jdk_version(java_home, warn) or "21"  # It turns Maven profiles on.
     shared: list[Poms] = []  # Builds with the same settings share their POMs, which are most of the work.
     builds: list[BuildDraft] = []
     claimed: set[Path] = set()
-    for folder, names in folders.items():
+    for folder in folders:
         if folder in claimed:
             continue
         if len(builds) == MAX_BUILDS:
             warn(f"Only the first {MAX_BUILDS} builds are read; {folder} and those after it are taken as plain folders")
             break
-        settings = read_settings(folder, warn)
-        if (poms := next((poms for poms in shared if poms.settings == settings), None)) is None:
-            shared.append(poms := Poms(settings, jdk, warn))
-        if "pom.xml" in names:
-            build = read_maven(folder, poms, look_above=folder in roots)
-        else:
-            root = gradle_roots[folder]
-            build = read_gradle(root, [member for member, its in gradle_roots.items() if its == root], poms)
-        build.modules = [draft for draft in build.modules if draft.folder not in claimed]
-        claimed.update(draft.folder for draft in build.modules)
-        builds.append(build)
+        with contained(folder, warn):
+            settings = read_settings(folder, warn)
+            if (poms := next((poms for poms in shared if poms.settings == settings), None)) is None:
+                shared.append(poms := Poms(settings, jdk, warn))
+            if "pom.xml" in found[folder]:
+                build = read_maven(folder, poms, look_above=folder in roots)
+            else:
+                root = gradle_roots[folder]
+                build = read_gradle(root, [member for member, its in gradle_roots.items() if its == root], poms)
+            build.modules = [draft for draft in build.modules if draft.folder not in claimed]
+            claimed.update(draft.folder for draft in build.modules)
+            builds.append(build)
     return builds
-
-
-def _is_resource(folder: Path, listing: dict[Path, list[str]]) -> bool:
-    """Templates and test data hold build files too."""
-    above = (base for base in (folder, *folder.parents) if base in listing)
-    return any(base.name == "resources" and base.parent.parent.name == "src" for base in above)
 
 
 def jdk_version(java_home: Path | None, warn: Warn) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from nextcall_analysis.libraries.jdk import find_java_home
 from nextcall_analysis.project.assembly import add_library_folders, assemble, export_dependencies, link_by_artifact
 from nextcall_analysis.project.builds import read_builds
-from nextcall_analysis.project.drafts import BuildDraft, Draft, Warn
+from nextcall_analysis.project.drafts import BuildDraft, Draft, Warn, contained
 from nextcall_analysis.project.eclipse import read_eclipse
 from nextcall_analysis.project.intellij import read_intellij
 from nextcall_analysis.project.model import Build, Module, Project
@@ -44,8 +44,9 @@ def discover(
         recall(build, warn)
 
     built = {draft.folder: draft for build in builds for draft in build.modules}
-    # Every root is a module, for the files that no build claims.
-    drafts = {root: Draft(root, sees_all_in=root) for root in roots if built.keys().isdisjoint(root.parents)}
+    # The files that no build claims make a module for each root. Nothing says what they use, so they see it all.
+    unclaimed = [root for root in roots if built.keys().isdisjoint(root.parents)]
+    drafts = {root: Draft(root, sees_all_in=Path(root.anchor)) for root in unclaimed}
     drafts |= {draft.folder: draft for draft in _read_ide_files(listing, built, warn)} | built
     add_library_folders(drafts, listing, warn)
     link_by_artifact(drafts)
@@ -58,9 +59,12 @@ def discover(
 def _read_ide_files(listing: dict[Path, list[str]], built: dict[Path, Draft], warn: Warn) -> list[Draft]:
     """Beside a build file, an IDE's are only a copy of it, and often a stale one."""
     folders = [folder for folder in listing if folder not in built]
-    eclipse = read_eclipse([folder for folder in folders if ".classpath" in listing[folder]], warn)
-    ideas = [folder for folder in folders if os.path.isdir(f"{folder}{os.sep}.idea")]
-    projects = [*(read_intellij(folder, warn) for folder in ideas), eclipse]
+    projects = []
+    for folder in folders:
+        if os.path.isdir(f"{folder}{os.sep}.idea"):
+            with contained(folder, warn):
+                projects.append(read_intellij(folder, warn))
+    projects.append(read_eclipse([folder for folder in folders if ".classpath" in listing[folder]], warn))
     for drafts in projects:
         export_dependencies(drafts)
     return [draft for drafts in projects for draft in drafts]

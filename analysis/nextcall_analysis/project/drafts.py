@@ -1,7 +1,8 @@
 """What the readers of build files find, before it is put together as a project."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os.path import normpath
 from pathlib import Path
@@ -53,3 +54,20 @@ def java_release(written: str) -> int | None:
     """Read `17`, `1.8`, `VERSION_1_8`, `JavaSE-17` or `JDK_21_PREVIEW`."""
     match = re.search(r"(?:1[._])?(\d{1,3})", written)
     return int(match[1]) if match else None
+
+
+def archives_in(folder: Path, names: Iterable[str]) -> list[Path]:
+    return [
+        folder / name
+        for name in names
+        if name.lower().endswith((".jar", ".aar")) and not name.endswith(("-sources.jar", "-javadoc.jar"))
+    ]
+
+
+@contextmanager
+def contained(folder: Path, warn: Warn) -> Iterator[None]:
+    """A build may name a path that the system refuses. That must not cost the other builds."""
+    try:
+        yield
+    except (OSError, ValueError, RecursionError) as error:
+        warn(f"Cannot read the build in {folder}: {error}")

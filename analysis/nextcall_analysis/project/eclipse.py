@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nextcall_analysis.project.android import find_platform
-from nextcall_analysis.project.drafts import Draft, Warn, java_release, locate
+from nextcall_analysis.project.drafts import Draft, Warn, contained, java_release, locate
 from nextcall_analysis.project.files import read_properties, read_xml
 from nextcall_analysis.project.maven.settings import local_repository
 
 
 def read_eclipse(folders: Sequence[Path], warn: Warn) -> list[Draft]:
     projects = {read_xml(folder / ".project", warn).findtext("name", folder.name).strip(): folder for folder in folders}
-    return [_read_project(folder, projects, warn) for folder in folders]
+    drafts = [Draft(folder) for folder in folders]
+    for draft in drafts:
+        with contained(draft.folder, warn):
+            _read_classpath(draft, projects, warn)
+    return drafts
 
 
-def _read_project(folder: Path, projects: dict[str, Path], warn: Warn) -> Draft:
-    draft = Draft(folder)
+def _read_classpath(draft: Draft, projects: dict[str, Path], warn: Warn) -> None:
+    folder = draft.folder
     for entry in read_xml(folder / ".classpath", warn).iter("classpathentry"):
         kind, path = entry.get("kind"), entry.get("path", "")
         first, _, rest = path.lstrip("/").partition("/")
@@ -39,4 +43,3 @@ def _read_project(folder: Path, projects: dict[str, Path], warn: Warn) -> Draft:
             if first.endswith("ANDROID_FRAMEWORK"):
                 target = read_properties(folder / "project.properties", warn).get("target", "")
                 draft.android_platform = find_platform(folder, target, warn)
-    return draft

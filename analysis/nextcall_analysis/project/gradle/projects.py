@@ -46,8 +46,8 @@ class Configurer:
         self._scripts = scripts
         self.projects: dict[str, GradleProject] = {}
         for path, folder in sorted(layout.folders.items()):
-            above = [parent for parent in self.projects.values() if _is_below(path, parent.path)]
-            scope = above[-1].scope.new_child(folder_variables(folder, scripts)) if above else layout.scope
+            parent = self.projects.get(path.rpartition(":")[0]) or self.projects.get(":")
+            scope = parent.scope.new_child(folder_variables(folder, scripts)) if parent else layout.scope
             self.projects[path] = GradleProject(path, folder, scope, in_doubt=layout.hides_projects)
         self._by_key = {project_key(path.rpartition(":")[2]): project for path, project in self.projects.items()}
         self._by_key |= {project_key(path): project for path, project in self.projects.items()}
@@ -55,8 +55,9 @@ class Configurer:
     def configure(self) -> None:
         for project in self.projects.values():
             name = project.folder.name
-            if script := first_file(project.folder, (*BUILD_FILES, f"{name}.gradle", f"{name}.gradle.kts")):
-                project.in_doubt |= not self._scripts.run_file(script, project.scope, partial(self._visit, project))
+            script = first_file(project.folder, (*BUILD_FILES, f"{name}.gradle", f"{name}.gradle.kts"))
+            if script and not self._scripts.run_file(script, project.scope, partial(self._visit, project)):
+                project.in_doubt = True
 
     def _visit(self, project: GradleProject, step: Step) -> bool:
         if "buildscript" in step.context:

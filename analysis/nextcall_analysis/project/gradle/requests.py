@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from nextcall_analysis.project.drafts import locate
+from nextcall_analysis.project.drafts import archives_in, locate
 from nextcall_analysis.project.gradle.values import UNKNOWN, Call, Value, items, text, texts
+from nextcall_analysis.project.walking import list_folders
 
 Name = tuple[str, str]  # Group and name.
 
@@ -36,7 +37,8 @@ def requests_of(value: Value, folder: Path) -> Iterator[Request | Path | None]:
             case Call("fileTree"):
                 named = item.first if isinstance(item.first, dict) else item.named
                 for written in texts([named.get("dir", item.first)]):
-                    yield from sorted(locate(folder, written).rglob("*.[ja]ar"))
+                    for base, names in list_folders([locate(folder, written)], (), warn=lambda _: None).items():
+                        yield from archives_in(base, names)
             case Call("gradleApi" | "localGroovy" | "gradleTestKit"):
                 pass
             case _:

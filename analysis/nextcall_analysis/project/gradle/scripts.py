@@ -10,7 +10,7 @@ from nextcall_analysis.project.files import read_text
 from nextcall_analysis.project.gradle.syntax import MAX_DEPTH, Node, TooComplex, inside, parse, split, statements, word
 from nextcall_analysis.project.gradle.values import Call, Scope, Value, add, arguments, evaluate, text, texts
 
-MAX_STEPS = 100_000  # For one project's script, with all that it applies.
+MAX_STEPS = 300_000  # For one project's script, with all that it applies.
 
 _MODIFIERS = ("def", "val", "var", "const", "final", "private", "internal", "public", "static", "String")
 _BRANCHES = ("if", "else", "try", "for", "when")

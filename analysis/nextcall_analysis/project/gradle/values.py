@@ -1,5 +1,6 @@
 """Work out the expressions that scripts build their coordinates from. What cannot be known is None."""
 
+import os
 import re
 from collections import ChainMap
 from collections.abc import Mapping
@@ -11,10 +12,10 @@ MAX_LENGTH = 1000  # Of a string or a list: doubling one at each line must not e
 UNKNOWN = "\0"  # Stands for the part of a string that cannot be known.
 
 _PLACEHOLDER = re.compile(r"\$\{([^{}]*)}|\$([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)")
-_NAMES_OF_THE_SCOPE = ("project", "rootProject", "parent", "ext", "extra", "properties", "providers", "gradle", "this")
+_NAMES_OF_THE_SCOPE = ("project", "parent", "ext", "extra", "properties", "providers", "gradle", "this")
 _LOOKUPS = ("property", "findProperty", "getProperty", "gradleProperty", "get")
 _CATALOG_LOOKUPS = {"findLibrary": [], "findBundle": ["bundles"], "findVersion": ["versions"]}
-_WRAPPERS = ("file", "of", "toVersion", "release", "testFixtures", "create", "variantOf", "extra")
+_WRAPPERS = ("of", "toVersion", "release", "testFixtures", "create", "variantOf", "extra")
 _LISTS = ("listOf", "setOf", "arrayOf", "mutableListOf", "files")
 _CONVERSIONS = re.compile(r"get|orNull|getOr\w+|orElse|to[A-Z]\w*|as[A-Z]\w*|trim|requiredVersion")
 
@@ -125,6 +126,8 @@ def _member(value: Value, name: str) -> Value:
     if isinstance(value, ChainMap):
         if name in ("true", "false"):
             return name
+        if name == "rootProject":
+            return ChainMap(value.maps[-1])
         return value if name in _NAMES_OF_THE_SCOPE else Call("projects") if name == "projects" else value.get(name)
     if isinstance(value, Call) and value.name == "projects":
         return Call("projects", [*value.positional, name])
@@ -142,6 +145,8 @@ def _call(receiver: Value, call: Call) -> Value:
         for name in _CATALOG_LOOKUPS[call.name] + accessor(text(call.first)):
             receiver = _member(receiver, name)
         return receiver
+    if call.name == "file" and isinstance(receiver, ChainMap):
+        return os.path.join(text(receiver.get("projectDir")), text(call.first))[:MAX_LENGTH]
     if call.name in _WRAPPERS:
         return call.first
     if call.name in _LISTS:

@@ -30,7 +30,7 @@ class Poms:
         self.importing: list[EffectivePom] = []
         self.local: dict[Path, Pom] = {}
         self._activation = Activation(self.system | settings.properties, jdk)
-        self._by_name: dict[str, list[Pom]] = {}
+        self._by_name: dict[str, list[Pom]] = {}  # The latest first: those are of the build being read.
         self._published: dict[tuple[str, str, str], Pom | None] = {}
         self._effective: dict[Path, EffectivePom] = {}
 
@@ -38,7 +38,7 @@ class Poms:
         if path not in self.local:
             activation = replace(self._activation, profiles=self.settings.profiles)
             pom = self.local[path] = read_pom(path, activation, self.warn)
-            self._by_name.setdefault(pom.fields.get("artifactId", ""), []).append(pom)
+            self._by_name.setdefault(pom.fields.get("artifactId", ""), []).insert(0, pom)
         return self.local[path]
 
     def effective(self, pom: Pom) -> "EffectivePom":
@@ -74,7 +74,7 @@ class Poms:
     def _parent(self, pom: Pom) -> Pom | None:
         if not pom.parent:
             return None
-        group, name, version = (pom.parent.get(field, "") for field in ("groupId", "artifactId", "version"))
+        group, name, version = pom.parent_coordinates
         if pom.path in self.local and (relative := pom.parent.get("relativePath", "..")):
             path = pom_file(locate(pom.path.parent, relative))
             if os.path.isfile(path):

@@ -59,6 +59,10 @@ class Pom:
     source_folders: list[str] = field(default_factory=list)
     releases: list[str] = field(default_factory=list)  # Each that the compiler plugin is given.
 
+    @property
+    def parent_coordinates(self) -> tuple[str, str, str]:
+        return self.parent.get("groupId", ""), self.parent.get("artifactId", ""), self.parent.get("version", "")
+
     def inherited(self, name: str) -> str:
         return self.fields.get(name) or self.parent.get(name, "")
 

@@ -48,8 +48,8 @@ def _draft(module: EffectivePom, poms: Poms) -> Draft:
     else:
         written = [module.expand(source) for pom in module.lineage for source in pom.source_folders]
         draft.source_folders = [locate(folder, source) for source in written if "${" not in source]
-    if parent := module.lineage[-1].parent:
-        draft.missing.append(":".join(parent.get(name, "") for name in ("groupId", "artifactId", "version")))
+    if (eldest := module.lineage[-1]).parent and not poms.find(*eldest.parent_coordinates):
+        draft.missing.append(":".join(eldest.parent_coordinates))
     draft.missing += [f"{bom.group}:{bom.name}:{bom.version}" for bom, pom in module.imports.items() if pom is None]
     for chosen in resolve(module, poms):
         _add(draft, chosen, poms)
