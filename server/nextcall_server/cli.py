@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from nextcall_server.commands.classpath import classpath
 from nextcall_server.commands.complete import complete
+from nextcall_server.commands.doctor import doctor
 from nextcall_server.commands.serve import serve
 from nextcall_server.commands.wrap import wrap
 
@@ -12,6 +14,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(serve)
 app.command(context_settings={"allow_interspersed_args": False})(wrap)
 app.command()(complete)
+app.command()(doctor)
+app.command()(classpath)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,8 +1,11 @@
 """`nextcall serve`."""
 
+import sys
 from typing import Annotated
 
 import typer
+
+from nextcall_server.process import claim_stdout, tune_interpreter
 
 
 def serve(
@@ -10,10 +13,10 @@ def serve(
     client_process_id: Annotated[int | None, typer.Option("--clientProcessId", hidden=True)] = None,
 ) -> None:
     """Run the language server."""
-    from nextcall_server.lsp.transport import claim_stdio
-
-    editor = claim_stdio()
+    output = claim_stdout()
+    tune_interpreter()
 
     from nextcall_server.lsp.session import Session
+    from nextcall_server.lsp.transport import Connection
 
-    Session(editor).run()
+    Session(Connection(sys.stdin.buffer, output)).run()

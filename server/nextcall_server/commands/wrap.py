@@ -1,18 +1,22 @@
 """`nextcall wrap`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from nextcall_server.commands.failure import fail
+from nextcall_server.process import claim_stdout, tune_interpreter
 
 
 def wrap(command: Annotated[list[str], typer.Argument(help="The command that starts jdtls, after `--`.")]) -> None:
     """Run jdtls, with its completions re-ranked."""
-    from nextcall_server.lsp.transport import claim_stdio
+    output = claim_stdout()
+    tune_interpreter()
+
+    from nextcall_server.lsp.transport import Connection
     from nextcall_server.wrap.child import Child
 
-    editor = claim_stdio()
     try:
         jdtls = Child(command)  # Before our own imports: it is the slower of the two to start.
     except OSError as error:
@@ -20,4 +24,4 @@ def wrap(command: Annotated[list[str], typer.Argument(help="The command that sta
 
     from nextcall_server.wrap.relay import Relay
 
-    Relay(editor, jdtls).run()
+    Relay(Connection(sys.stdin.buffer, output), jdtls).run()

@@ -1,0 +1,3 @@
+package library;
+
+public record Book(String isbn, String title, String author, int year) {}

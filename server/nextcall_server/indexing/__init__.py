@@ -1,0 +1,1 @@
+"""Keeps the declarations and call counts of a workspace in step with its files."""

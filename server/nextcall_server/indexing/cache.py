@@ -1,0 +1,89 @@
+"""Results of indexing, kept between runs and shared by all of a user's workspaces."""
+
+import logging
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
+
+import diskcache
+import msgspec
+import xxhash
+
+from nextcall_server.folders import USER_FOLDERS
+
+MAX_CACHE_BYTES = 512 << 20
+_PRODUCERS = ("nextcall_analysis", "nextcall_model", "tree_sitter_java")
+_DIGEST_BYTES = 16
+
+T = TypeVar("T")
+
+
+class Cache:
+    """A fault here costs time, never a result."""
+
+    def __init__(self) -> None:
+        self._folder = USER_FOLDERS.user_cache_path / "index"
+        self._store: diskcache.Cache | None = None
+        with self._faults_survived():
+            self._store = diskcache.Cache(
+                self._folder,
+                timeout=0.2,
+                disk=_BytesOnly,
+                size_limit=MAX_CACHE_BYTES,
+                disk_min_file_size=MAX_CACHE_BYTES,  # Everything goes in the one database.
+                sqlite_synchronous=0,
+                sqlite_mmap_size=0,
+                sqlite_cache_size=256,
+            )
+
+    def remembered(self, inputs: tuple[bytes, ...], type_: type[T], compute: Callable[[], T]) -> T:
+        """What `compute` gave for these inputs before, or else gives now."""
+        key = xxhash.xxh3_128_digest(msgspec.msgpack.encode((_code_version(), type_.__name__, inputs)))
+        entry = b""
+        with self._faults_survived():
+            entry = self._store.get(key, b"") if self._store is not None else b""
+        if entry[:_DIGEST_BYTES] == xxhash.xxh3_128_digest(key + entry[_DIGEST_BYTES:]):
+            return msgspec.msgpack.decode(entry[_DIGEST_BYTES:], type=type_)
+        value = compute()
+        with self._faults_survived():
+            if self._store is not None:
+                encoded = msgspec.msgpack.encode(value)
+                self._store.set(key, xxhash.xxh3_128_digest(key + encoded) + encoded)
+        return value
+
+    @contextmanager
+    def _faults_survived(self) -> Iterator[None]:
+        try:
+            yield
+        except diskcache.Timeout:
+            pass  # Another editor is writing.
+        except (OSError, sqlite3.Error) as error:
+            logging.warning("Going on without the cache in %s: %s", self._folder, error)
+            self._store = None
+            if type(error) is sqlite3.DatabaseError:  # It is corrupt. The next run starts a new one.
+                shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
+    """Never unpickles, whatever the database says of an entry."""
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
+        return value if isinstance(value, bytes) else b""
+
+
+@cache
+def _code_version() -> bytes:
+    """Changes with the code that makes the cached values, in a checkout as in a release."""
+    digest = xxhash.xxh3_128()
+    for package in _PRODUCERS:
+        spec = find_spec(package)
+        assert spec and spec.origin
+        for path in sorted(Path(spec.origin).parent.rglob("*")):
+            if path.suffix in (".py", ".so", ".pyd"):
+                digest.update(path.read_bytes())
+    return digest.digest()

@@ -1,0 +1,127 @@
+"""Bring a workspace up to date with the disk: declarations first, so that completion works, and then calls."""
+
+import asyncio
+from collections.abc import Callable, Container
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from nextcall_model.usage import FileUsage, Usage
+
+from nextcall_analysis.syntax.source_file import SourceFile
+from nextcall_analysis.workspace import Workspace
+from nextcall_server.indexing.jobs import Count, Declare, Load, Outcome, Runner
+from nextcall_server.indexing.pool import Pool
+from nextcall_server.listener import Listener
+from nextcall_server.stamps import Stamp, Stamps
+
+# Up to this much source takes less time in the server, a file between requests, than a worker takes to start.
+_SMALL_JOB_BYTES = {Declare: 256_000, Count: 32_000}
+_DECLARING_SHARE = 15  # Percent of the whole.
+
+
+@dataclass(slots=True)
+class _File:
+    """What we know of a file as it is on disk."""
+
+    stamp: Stamp
+    declarations: SourceFile | None  # None if it could not be read.
+    counted_against: bytes | None = None  # The workspace's fingerprint for it; None until it is counted.
+
+
+class Indexer:
+    """An update may be cancelled at any point: the next one takes up what it left."""
+
+    def __init__(self, workspace: Workspace, usage: Usage, open_paths: Container[Path], listener: Listener) -> None:
+        self._workspace = workspace
+        self._usage = usage
+        self._open_paths = open_paths
+        self._listener = listener
+        self._runner = Runner()
+        self._files: dict[Path, _File] = {}
+        self._counts: dict[Path, FileUsage | None] = {}  # Not yet in `usage`, which is best updated in one go.
+        self._counts_in_doubt = False
+
+    def move_to(self, workspace: Workspace) -> None:
+        """Declarations hold whatever the libraries are; counts may not."""
+        self._workspace = workspace
+        self._counts_in_doubt = True
+        for path in self._files:
+            self.restore(path)
+
+    def restore(self, path: Path) -> None:
+        """Give the workspace the file as it is on disk, unless a buffer overrides it."""
+        if path in self._open_paths:
+            return
+        if (file := self._files.get(path)) and file.declarations is not None:
+            self._workspace.set_file(path, file.declarations)
+        elif path in self._workspace.files:
+            self._workspace.remove_file(path)
+
+    async def update(self, sources: Stamps, declared: Callable[[], None]) -> None:
+        """`declared` is called between the two passes, if declarations have changed."""
+        for path in self._files.keys() - sources.keys():
+            del self._files[path]
+            self._counts[path] = None
+            self._counts_in_doubt = True
+            self.restore(path)
+        changed = [path for path in sources if path not in self._files or self._files[path].stamp != sources[path]]
+        with closing(Pool(self._listener.warn)) as pool:
+            await self._run(pool, Declare, changed, sources)
+            if self._counts_in_doubt:
+                declared()
+                await self._doubt_counts()
+            uncounted = [path for path, file in self._files.items() if file.counted_against is None]
+            await self._run(pool, Count, [path for path in uncounted if self._files[path].declarations], sources)
+        if self._counts:
+            counts, self._counts = self._counts, {}
+            self._usage.update(counts)
+
+    async def _doubt_counts(self) -> None:
+        for path, file in self._files.items():
+            if file.counted_against is not None:
+                if file.counted_against != self._workspace.fingerprint(path):
+                    file.counted_against = None
+                await asyncio.sleep(0)
+        self._counts_in_doubt = False
+
+    async def _run(self, pool: Pool, kind: type[Declare | Count], paths: list[Path], sources: Stamps) -> None:
+        def take(outcome: Outcome) -> None:
+            if outcome.problem:
+                self._listener.warn(outcome.problem)
+            if kind is Declare:
+                self._take_declarations(outcome, sources[outcome.path])
+            else:
+                self._files[outcome.path].counted_against = outcome.fingerprint
+                self._counts[outcome.path] = outcome.usage
+
+        if sum(sources[path].size for path in paths) <= _SMALL_JOB_BYTES[kind]:
+            for path in paths:
+                take(*self._runner.run(kind([path]), self._workspace))
+                await asyncio.sleep(0)
+            return
+
+        first, last = (0, _DECLARING_SHARE) if kind is Declare else (_DECLARING_SHARE, 100)
+        done = 0
+
+        def take_and_report(outcome: Outcome) -> None:
+            nonlocal done
+            take(outcome)
+            done += 1
+            self._listener.progress(first + (last - first) * done // len(paths))
+
+        self._listener.progress(first)
+        await pool.run(kind, sorted(paths, key=str), take_and_report, self._load() if kind is Count else None)
+
+    def _take_declarations(self, outcome: Outcome, stamp: Stamp) -> None:
+        before = self._files.get(outcome.path)
+        self._files[outcome.path] = _File(stamp, outcome.declarations)
+        if outcome.declarations is None:
+            self._counts[outcome.path] = None
+        if before is None or before.declarations != outcome.declarations:
+            self._counts_in_doubt = True
+            self.restore(outcome.path)
+
+    def _load(self) -> Load:
+        files = [(path, file.declarations) for path, file in self._files.items() if file.declarations is not None]
+        return Load(self._workspace.project, files)

@@ -1,0 +1,94 @@
+"""Worker processes, as the server sees them."""
+
+import asyncio
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from nextcall_server.indexing.jobs import LENGTH_BYTES, Count, Declare, Load, Outcome, decode_outcomes, framed
+
+MAX_WORKERS = 4  # Each holds all the workspace's declarations.
+_FILES_PER_WORKER = 100
+_FILES_PER_JOB = 12
+_JOB_SECONDS = 120
+_MAX_DEATHS = 12
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # The first is Windows's.
+
+
+class Pool:
+    """Workers start when there is work, and last until `close`."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+        self._workers = [_Worker() for _ in range(min(MAX_WORKERS, psutil.cpu_count() or 1))]
+        self._deaths = 0
+
+    async def run(
+        self,
+        kind: type[Declare | Count],
+        paths: Sequence[Path],
+        take: Callable[[Outcome], None],
+        load: Load | None = None,
+    ) -> None:
+        jobs = deque(kind(list(paths[at : at + _FILES_PER_JOB])) for at in range(0, len(paths), _FILES_PER_JOB))
+        preamble = framed(load) if load else b""
+        workers = self._workers[: 1 + len(paths) // _FILES_PER_WORKER]
+        async with asyncio.TaskGroup() as tasks:
+            for worker in workers:
+                tasks.create_task(self._feed(worker, jobs, preamble, take))
+        if jobs:
+            self._warn("Indexing stopped, because its worker processes keep dying. The server's log may say why.")
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    async def _feed(
+        self, worker: "_Worker", jobs: deque[Declare | Count], preamble: bytes, take: Callable[[Outcome], None]
+    ) -> None:
+        unsent = preamble
+        while jobs and self._deaths < _MAX_DEATHS:
+            job = jobs.popleft()
+            try:
+                outcomes = await asyncio.wait_for(worker.ask(unsent + framed(job)), _JOB_SECONDS)
+                unsent = b""
+            except (OSError, EOFError):  # Time-outs too.
+                worker.stop()
+                self._deaths += 1
+                unsent = preamble
+                if len(job.paths) > 1:  # Find the file at fault, if it was one.
+                    jobs.extend(type(job)([path]) for path in job.paths)
+                    continue
+                outcomes = [Outcome(job.paths[0], problem=f"Not indexed: the worker died on {job.paths[0]}")]
+            for outcome in outcomes:
+                take(outcome)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process: Process | None = None
+
+    async def ask(self, messages: bytes) -> list[Outcome]:
+        if self._process is None:
+            # Without -P, a Python file in the workspace could stand in for a module of ours.
+            command = (sys.executable, "-P", "-m", "nextcall_server.indexing.worker")
+            self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=1 << 20)
+            with suppress(psutil.Error):
+                psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin and stdout
+        stdin.write(messages)
+        length = int.from_bytes(await stdout.readexactly(LENGTH_BYTES))
+        outcomes: list[Outcome] = decode_outcomes(await stdout.readexactly(length))
+        return outcomes
+
+    def stop(self) -> None:
+        if self._process is not None:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+            self._process = None

@@ -1,0 +1,39 @@
+"""A worker process: jobs come in on standard input, and outcomes go back on standard output."""
+
+import os
+import sys
+import threading
+from queue import SimpleQueue
+
+from nextcall_server.process import claim_stdout, tune_interpreter
+
+
+def main() -> None:
+    output = claim_stdout()
+    tune_interpreter()
+
+    from nextcall_analysis.workspace import Workspace
+    from nextcall_server.indexing.jobs import LENGTH_BYTES, Load, Runner, decode_job, framed
+
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+
+    def read_jobs() -> None:
+        while length := sys.stdin.buffer.read(LENGTH_BYTES):
+            jobs.put(sys.stdin.buffer.read(int.from_bytes(length)))
+        os._exit(0)  # The server is done with us, or gone: leave even in the middle of a job.
+
+    threading.Thread(target=read_jobs, daemon=True).start()
+    runner, workspace = Runner(), None
+    while True:
+        job = decode_job(jobs.get())
+        if isinstance(job, Load):
+            workspace = Workspace(job.project, warn=lambda _: None)  # The server reports a library when it uses it.
+            for path, declarations in job.files:
+                workspace.set_file(path, declarations)
+        else:
+            output.write(framed(runner.run(job, workspace)))
+            output.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""One server to the editor, with jdtls behind it."""

@@ -1,0 +1,33 @@
+"""The wrapped server's process."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from nextcall_server.lsp.transport import Connection
+
+
+class Child(Connection):
+    """Its standard error is ours, so that its log reaches the editor."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        program = shutil.which(command[0]) or command[0]  # On Windows, only this finds `jdtls.bat` for `jdtls`.
+        process = subprocess.Popen([program, *command[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert process.stdin and process.stdout
+        super().__init__(process.stdout, process.stdin)
+        self._process = process
+        self._sender = ThreadPoolExecutor(1)  # A server that is too busy to read must not hold up our answers.
+
+    def send_body(self, body: bytes) -> None:
+        self._sender.submit(super().send_body, body)
+
+    def hang_up(self) -> None:
+        """Close its input, after all that has been sent."""
+
+        def close() -> None:
+            with suppress(OSError):
+                self._writer.close()
+
+        self._sender.submit(close)
