@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
-from os.path import commonprefix
 from pathlib import Path
 
 import msgspec
 import xxhash
 
-from nextcall_analysis.declarations import ClassDeclaration, MemberReference
+from nextcall_analysis.declarations import CONSTRUCTOR, ClassDeclaration, MemberReference
 from nextcall_analysis.libraries.jdk import open_jdk
 from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.libraries.opening import open_library
@@ -27,7 +26,7 @@ class Workspace:
         self._indexes: dict[tuple[str, Path | None], TypeIndex] = {}
         self._digests: dict[str, int] | None = None
         self._module_of = cache(project.module_of)
-        self._library = cache(lambda path: open_library(path, warn))
+        self._library = cache(lambda path, release: open_library(path, warn, release))
         self._jdk = cache(lambda release: open_jdk(project.java_home, release, warn))
         self._classpath_digest = cache(self._digest_classpath)
 
@@ -64,7 +63,7 @@ class Workspace:
 
     def _index(self, module: Module, near: Path | None) -> TypeIndex:
         if (module.name, near) not in self._indexes:
-            libraries = [self._library(path) for path in module.libraries]
+            libraries = [self._library(path, module.release) for path in module.libraries]
             sources = _Sources(self, module, near)
             self._indexes[module.name, near] = TypeIndex(sources, self._jdk(module.release), libraries)
         return self._indexes[module.name, near]
@@ -94,8 +93,17 @@ class Workspace:
     def documentation(self, path: Path, reference: MemberReference) -> str | None:
         from nextcall_analysis.javadoc import documentation  # Its libraries are slow to import.
 
-        source = self.index_for(path).source_of(reference.class_name)
-        return documentation(source, reference) if source else None
+        index = self.index_for(path)
+        info = index.find(reference.class_name)
+        is_method = reference.parameters is not None and reference.member != CONSTRUCTOR
+        ancestors = info.ancestors.values() if info and is_method else ()
+        # A method without a comment inherits that of the one it overrides.
+        overridden = [above.name for above, _ in ancestors if reference.member in above.declared_methods]
+        for name in overridden or [reference.class_name]:
+            source = index.source_of(name)
+            if found := source and documentation(source, msgspec.structs.replace(reference, class_name=name)):
+                return found
+        return None
 
 
 class _Sources(Library):
@@ -109,8 +117,8 @@ class _Sources(Library):
         module_of = self._workspace._module_of
         files = [path for path in self._workspace._declared.get(name, ()) if module_of(path).name in self._rank]
         if len(files) > 1:
-            near = self._near.parts if self._near else ()
-            files.sort(key=lambda p: (self._rank[module_of(p).name], -len(commonprefix([near, p.parts])), p))
+            near = {self._near, *self._near.parents} if self._near else set()
+            files.sort(key=lambda p: (self._rank[module_of(p).name], -len(near.intersection(p.parents)), p))
         return files
 
     def find(self, name: str) -> ClassDeclaration | None:

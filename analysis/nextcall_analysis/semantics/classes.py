@@ -63,6 +63,7 @@ class ClassInfo:
         self.name, self.flags = declaration.name, declaration.flags
         self.package = package_of(self.name)
         self.derived: dict[object, Any] = {}  # What others work out from this class, and that goes when it does.
+        self.is_local = around is not None
         self._around = around
         self._supertypes: tuple[ClassType, ...] | None = None
         self._has_unknown_supertype = False

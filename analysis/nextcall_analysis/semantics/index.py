@@ -15,7 +15,7 @@ from nextcall_analysis.declarations import (
 from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.type_scope import FileScope
-from nextcall_analysis.types import INT, ArrayType, ClassType, TypeName, package_of
+from nextcall_analysis.types import INT, ArrayType, ClassType, TypeName, erased_name, package_of, simple_name
 
 # Gives arrays their members (JLS 10.7).
 ARRAY_CLASS = ClassDeclaration(
@@ -69,6 +69,34 @@ class TypeIndex:
     def classes_in(self, package: str) -> list[str]:
         """The simple names of a package's top-level classes."""
         return sorted({name for library in self._providers(package) for name in library.packages().get(package, ())})
+
+    def classes_starting_with(self, letters: str) -> list[str]:
+        """Top-level classes, by the start of their simple names in any case."""
+        start = letters.lower()
+        names = self._names_by_initial.get(start[:1], ())
+        return [f"{package}.{name}" if package else name for name, package in names if name.lower().startswith(start)]
+
+    @cached_property
+    def _names_by_initial(self) -> dict[str, list[tuple[str, str]]]:
+        by_initial: dict[str, list[tuple[str, str]]] = {}
+        for library in (self.sources, self.jdk, *self._libraries):
+            for package, names in library.packages().items():
+                for name in names:
+                    by_initial.setdefault(name[:1].lower(), []).append((name, package))
+        return by_initial
+
+    @cached_property
+    def written_subtypes(self) -> dict[str, list[str]]:
+        """The workspace's classes, by the simple name of each supertype as they write it."""
+        subtypes: dict[str, list[str]] = {}
+        pending = [f"{p}.{name}" if p else name for p, names in self.sources.packages().items() for name in names]
+        pending.sort()
+        for name in pending:
+            if declaration := self.sources.find(name):
+                pending += [f"{name}${nested}" for nested in declaration.nested]
+                for supertype in declaration.supertypes:
+                    subtypes.setdefault(simple_name(erased_name(supertype)), []).append(name)
+        return subtypes
 
     def source_of(self, name: str) -> bytes | None:
         provider = next((library for library in self._providers(package_of(name)) if library.find(name)), None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
-from nextcall_analysis.declarations import VARARGS
+from nextcall_analysis.declarations import STATIC, VARARGS
 from nextcall_analysis.semantics.classes import ClassInfo, Method
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.semantics.inference import Inference, Relation
@@ -67,7 +67,7 @@ class Signature(NamedTuple):
 
 
 def method_signature(view: View, method: Method) -> Signature:
-    if not method.owner.variables and not method.owner.own_type.outer:
+    if method.flags & STATIC or not (method.owner.variables or method.owner.own_type.outer):
         if method.name == "getClass" and not method.parameters:
             return Signature(method, (), (), ClassType("java.lang.Class", (Wildcard(erasure(view.type)),)))
         return Signature(method, method.variables, method.parameters, method.result)

@@ -1,9 +1,172 @@
-from enum import StrEnum
+"""A site is a place where a name is chosen, described by nothing but what stands before it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from nextcall_analysis.semantics.classes import ClassInfo, Method
+from nextcall_analysis.semantics.index import TypeIndex
+from nextcall_analysis.semantics.overloads import Argument, Call, Function
+from nextcall_analysis.semantics.subtyping import View
+from nextcall_analysis.semantics.type_scope import TypeScope
+from nextcall_analysis.types import UNKNOWN, Type, erased_name
 
 
 class SiteKind(StrEnum):
     MEMBER = "member"  # After a dot.
     NAME = "name"  # A name with no receiver, inside an expression.
-    STATEMENT = "statement"  # The first word of a statement, a condition or an initializer.
+    STATEMENT = "statement"  # The first word of a statement, a condition, an initializer or a returned value.
     NEW = "new"
     REFERENCE = "reference"  # After `::`.
+
+
+class Role(StrEnum):
+    """What a name is used as. A name followed by its role is a *word*: `size(`, `out`, `lock.`."""
+
+    VALUE = ""
+    CALL = "("
+    RECEIVER = "."
+    CREATION = "#"  # The name is the class's binary name.
+
+
+OTHER = ""  # The word of a statement that starts with none of its candidates: a keyword, a type, a literal.
+THIS = "this"
+
+
+class Meaning(Enum):
+    VALUE = 0
+    TYPE = 1
+    SUPER = 2
+    PACKAGE = 3  # Or any other name that was not found.
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    """A local or parameter, linked to the one declared before it: the last one stands for the whole scope."""
+
+    name: str
+    type: Type
+    previous: Variable | None = None
+    class_depth: int = 0  # How many classes were around its declaration.
+    time: int = 0  # How many sites came before it.
+    is_parameter: bool = False
+
+
+class Value(Struct):
+    """What is known of an expression."""
+
+    type: Type = UNKNOWN
+    key: str = ""  # The same for expressions that are likely the same object: `items`, `order.customer()`.
+    name: str = ""  # Its last name.
+    origin: str = ""  # The word of the call that made it.
+    meaning: Meaning = Meaning.VALUE
+    function: Function | None = None
+    if_true: tuple[Variable, ...] = ()  # Pattern variables.
+    if_false: tuple[Variable, ...] = ()
+
+
+class Context(Struct):
+    """Where an expression begins. Its leftmost operand shares it, since what follows is not known yet."""
+
+    place: str
+    known_expected: tuple[Type, ...] | None = ()  # None for an argument, until someone asks.
+    target: str = ""  # The name of what takes the value, if not a parameter.
+    call: Call | None = None  # The innermost call whose arguments are being written,
+    call_site: Site | None = None  # its site,
+    arguments: tuple[Argument, ...] = ()  # and its earlier arguments.
+
+    def expected(self) -> tuple[Type, ...]:
+        if self.known_expected is None:
+            self.known_expected = self.call.expected_after(self.arguments) if self.call else ()
+        return self.known_expected
+
+    def target_names(self) -> list[str]:
+        if self.target or not self.call:
+            return [self.target]
+        return [signature.parameter_name(len(self.arguments)) for signature in self.call.open_after(self.arguments)]
+
+    def within(self, place: str, expected: tuple[Type, ...] = (), target: str = "") -> Context:
+        return Context(place, expected, target, self.call, self.call_site, self.arguments)
+
+
+class Frame(NamedTuple):
+    """An enclosing class."""
+
+    info: ClassInfo
+    is_static: bool  # No instance of it is at hand.
+
+
+class Surroundings(NamedTuple):
+    """What changes only from one block or member to the next."""
+
+    frames: tuple[Frame, ...]  # Innermost first.
+    types: TypeScope
+    method_name: str = ""
+    block: str = ""  # The innermost construct: `if`, `loop`, `finally`...
+
+
+class Site(Struct, eq=False):
+    kind: SiteKind
+    offset: int  # In the member's text.
+    time: int  # How many sites came before it.
+    calls_before: int
+    context: Context
+    around: Surroundings
+    variables: Variable | None
+    trace: Trace
+    receiver: Value | None = None
+    views: tuple[View, ...] = ()
+    # What was written there. These are known only afterwards, so a site's own signals never read them.
+    word: str = OTHER
+    owner: str = ""  # The class that declares the name; empty if it is a local or was not found.
+    overload: Method | None = None
+
+    @property
+    def receiver_key(self) -> str:
+        return self.receiver.key if self.receiver else THIS
+
+    @property
+    def type_name(self) -> str:
+        """The receiver's erased type, or the enclosing class."""
+        if self.receiver and not self.views:
+            return erased_name(self.receiver.type)
+        info = self.views[0].info if self.views else self.around.frames[0].info
+        return info.supertypes[0].name if info.is_local and info.supertypes else info.name
+
+    def variables_in_scope(self) -> Iterator[Variable]:
+        """The latest first."""
+        variable = self.variables
+        while variable:
+            yield variable
+            variable = variable.previous
+
+
+class Event(NamedTuple):
+    """Something done to a receiver: a call on it, or an assignment to it."""
+
+    time: int  # Sites from this one on can see it.
+    word: str
+
+
+@dataclass(eq=False)
+class Trace:
+    """The sites of one outermost member, in text order."""
+
+    index: TypeIndex
+    text: bytes
+    sites: list[Site] = field(default_factory=list)
+    calls: list[Site] = field(default_factory=list)
+    events: dict[str, list[Event]] = field(default_factory=dict)  # By receiver key.
+    mentions: dict[str, list[Site]] = field(default_factory=dict)  # By the name of a variable or field.
+    cursor: Site | None = None
+
+    def events_before(self, key: str, time: int) -> list[Event]:
+        return [event for event in self.events.get(key, ()) if event.time <= time]
+
+    def mentions_before(self, name: str, time: int) -> list[Site]:
+        return [site for site in self.mentions.get(name, ()) if site.time < time]

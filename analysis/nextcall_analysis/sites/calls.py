@@ -1,0 +1,203 @@
+"""The walker's layer for calls, creations, lambdas and method references."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from nextcall_analysis.declarations import INTERFACE, STATIC
+from nextcall_analysis.semantics.functions import Lambda, MethodReference
+from nextcall_analysis.semantics.overloads import (
+    Argument,
+    Call,
+    Signature,
+    constructor_signatures,
+    method_signature,
+)
+from nextcall_analysis.semantics.subtyping import FunctionType, View, as_supertype, function_type, views
+from nextcall_analysis.sites.names import NameWalker
+from nextcall_analysis.sites.site import THIS, Context, Meaning, Role, Site, SiteKind, Value
+from nextcall_analysis.syntax.parsing import LATE_CONSTRUCTOR_CALLS, child_of_kind, parts_of, text_of
+from nextcall_analysis.syntax.repair import CURSOR
+from nextcall_analysis.syntax.type_syntax import read_parameters, read_type
+from nextcall_analysis.types import (
+    UNINFERRED,
+    UNKNOWN,
+    VOID,
+    ClassType,
+    Type,
+    TypeName,
+    erased_name,
+    substitute,
+)
+
+VAR = (TypeName("var"), TypeName("val"), TypeName("lombok.val"), TypeName("lombok.var"))
+_STATEMENT_EXPRESSIONS = frozenset(
+    {"method_invocation", "object_creation_expression", "assignment_expression", "update_expression"}
+)
+_MAX_KEY = 80
+
+
+class CallWalker(NameWalker):
+    @abstractmethod
+    def lambda_block(self, block: Node, context: Context) -> tuple[Type, bool]:
+        """The type of what it returns, and whether it may be void."""
+
+    @abstractmethod
+    def anonymous_class(self, body: Node, supertype: Type) -> Type: ...
+
+    def method_invocation(self, node: Node, context: Context, is_whole: bool) -> Value:
+        receiver = self.receiver_of(node, context) if node.child_by_field_name("object") else None
+        name_node = node.child_by_field_name("name")
+        if name_node is None:
+            return Value()
+        if keyword := LATE_CONSTRUCTOR_CALLS.get(text_of(name_node)):
+            return self.constructor_invocation(keyword, node, context)
+        site = self.record(SiteKind.MEMBER if receiver else SiteKind.NAME, name_node, context, receiver)
+        name = self.name_at(site, name_node)
+        signatures = [
+            method_signature(view, method)
+            for view in (site.views if receiver else self._views_of_bare_call(name))
+            for method in view.info.methods(name)
+        ]
+        if receiver and (written := node.child_by_field_name("type_arguments")):
+            signatures = [_instantiated(signature, list(map(self.link, parts_of(written)))) for signature in signatures]
+        self._note_call(site, name + Role.CALL, signatures[0].method.owner.name if signatures else "")
+        self.note_event(site.receiver_key, site.word)
+        result = self._call(node, signatures, context, site, is_whole)
+
+        if receiver and receiver.meaning is Meaning.VALUE and receiver.key and _is_fluent(site, result):
+            return Value(result, receiver.key, receiver.name, site.word)
+        owner = "" if site.receiver_key == THIS else site.receiver_key[-_MAX_KEY:]
+        return Value(result, f"{owner}.{site.word}", name, site.word)
+
+    def _views_of_bare_call(self, name: str) -> Sequence[View]:
+        for info, _ in self.around.frames:
+            if info.methods(name):
+                return [View(info, info.own_type)]
+        imports = self.index.file_scope(self.around.frames[-1].info.declaration.header)
+        sources = [info for info in imports.static_sources(name) if info.methods(name)] or imports.static_sources()
+        return [View(info, ClassType(info.name)) for info in sources]
+
+    def _note_call(self, site: Site, word: str, owner: str) -> None:
+        site.word, site.owner = word, owner
+        self.trace.calls.append(site)
+
+    def _call(
+        self, node: Node, signatures: Sequence[Signature], context: Context, site: Site | None, is_whole: bool
+    ) -> Type:
+        call = Call(self.index, signatures, context.expected)
+        arguments: tuple[Argument, ...] = ()
+        for argument in parts_of(node.child_by_field_name("arguments")):
+            value = self.expression(argument, Context("argument", None, "", call, site, arguments))
+            arguments = (*arguments, value.function or value.type)
+        chosen = call.choose(arguments)
+        if site and chosen:
+            site.overload = chosen.method
+        return call.result(chosen, arguments, is_whole)
+
+    def constructor_invocation(self, keyword: str, node: Node, context: Context) -> Value:
+        """`this(...)`, `super(...)`, or an enum constant's arguments."""
+        own = self.around.frames[0].info
+        built = views(self.index, own.own_type if keyword == THIS else own.superclass)
+        signatures = [signature for view in built for signature in constructor_signatures(*view, False)]
+        self._call(node, signatures, context, None, False)
+        return Value(VOID)
+
+    def object_creation(self, node: Node, context: Context, is_whole: bool) -> Value:
+        type_node = node.child_by_field_name("type")
+        if type_node is None:
+            return Value()
+        created = self._created_type(node, type_node, context)
+        site = self.record(SiteKind.NEW, type_node, context)
+        self.name_at(site, type_node)
+        info = self.index.find(created.name) if isinstance(created, ClassType) else None
+        self._note_call(site, erased_name(created) + Role.CREATION, info.name if info else "")
+
+        signatures: list[Signature] = []
+        is_diamond = type_node.type == "generic_type" and not parts_of(parts_of(type_node)[-1])
+        if info and isinstance(created, ClassType):
+            signatures = constructor_signatures(info, created, is_diamond)
+            if is_diamond:
+                created = ClassType(created.name, (UNINFERRED,) * len(info.variables), created.outer)
+        result = self._call(node, signatures, context, site, is_whole)
+        if is_diamond and info and info.flags & INTERFACE:
+            result = next((type_ for type_ in context.expected() if erased_name(type_) == info.name), created)
+        if result == UNKNOWN:
+            result = created
+        if body := child_of_kind(node, "class_body"):
+            result = self.anonymous_class(body, result)
+        return Value(result, site.word, origin=site.word)
+
+    def _created_type(self, node: Node, type_node: Node, context: Context) -> Type:
+        written = read_type(type_node)
+        if not isinstance(written, TypeName):
+            return UNKNOWN
+        if written.name.endswith(f".{CURSOR}"):
+            outer = self.around.types.link(TypeName(written.name.rpartition(".")[0]))
+            name_node = parts_of(type_node)[-1]
+            self.name_at(self.record(SiteKind.NEW, name_node, context, self.type_value(outer)), name_node)
+        created = self.around.types.link(written)
+        if node.children[0].type == "new":
+            return created
+        for view in views(self.index, self.qualifier(node.children[0], context).type):  # `outer.new Inner()`
+            if (inner := view.info.member_class(written.name)) and isinstance(created, (ClassType, TypeName)):
+                return ClassType(inner.name, created.arguments, as_supertype(self.index, view.type, view.info.name))
+        return created
+
+    def lambda_expression(self, node: Node, context: Context, is_whole: bool) -> Value:
+        parameters = self._lambda_parameters(node.child_by_field_name("parameters"))
+        functions = self._functions_taking(len(parameters), context)
+        outside = self.variables
+        for position, (name, written) in enumerate(parameters):
+            inferred = functions[0].parameters[position] if functions else UNKNOWN
+            self.declare(name, inferred if written is UNINFERRED else written, is_parameter=True)
+        results = tuple(dict.fromkeys(function.result for function in functions))
+        inside = context.within("lambda", results)
+        body = node.child_by_field_name("body")
+        if body and body.type == "block":
+            result, can_be_void = self.lambda_block(body, inside)
+        else:
+            value = self.expression(body, inside)
+            result = UNINFERRED if value.function else value.type
+            can_be_void = body is not None and body.type in _STATEMENT_EXPRESSIONS
+        self.variables = outside
+        return Value(function=Lambda(tuple(written for _, written in parameters), result, can_be_void))
+
+    def _lambda_parameters(self, node: Node | None) -> list[tuple[str, Type]]:
+        if node and node.type == "formal_parameters":
+            parameters, _ = read_parameters(node)
+            return [(name, UNINFERRED if type_ in VAR else self.around.types.link(type_)) for name, type_ in parameters]
+        names = parts_of(node) if node and node.type == "inferred_parameters" else [node]
+        return [(text_of(name), UNINFERRED) for name in names]
+
+    def _functions_taking(self, count: int, context: Context) -> list[FunctionType]:
+        functions = (function_type(self.index, type_) for type_ in context.expected())
+        return [function for function in functions if function and len(function.parameters) == count]
+
+    def method_reference(self, node: Node, context: Context, is_whole: bool) -> Value:
+        written, name_node = node.children[0], node.children[-1]
+        if written.type.endswith(("_type", "type_identifier")):
+            receiver = self.type_value(self.link(written))
+        else:
+            receiver = self.qualifier(written, context)
+        site = self.record(SiteKind.REFERENCE, name_node, context, receiver)
+        name = self.name_at(site, name_node)
+        found = [
+            m for view in site.views for m in (view.info.constructors if name == "new" else view.info.methods(name))
+        ]
+        self._note_call(site, name + Role.CALL, found[0].owner.name if found else "")
+        return Value(function=MethodReference(self.index, receiver.type, receiver.meaning is Meaning.TYPE, name))
+
+
+def _instantiated(signature: Signature, arguments: Sequence[Type]) -> Signature:
+    if len(arguments) != len(signature.variables):
+        return signature
+    bindings = dict(zip(signature.variables, arguments, strict=True))
+    parameters = tuple(substitute(parameter, bindings) for parameter in signature.parameters)
+    return Signature(signature.method, (), parameters, substitute(signature.result, bindings))
+
+
+def _is_fluent(site: Site, result: Type) -> bool:
+    """A call that gives back its receiver's type is taken to go on with the same receiver, as builders do."""
+    return bool(site.overload and not site.overload.flags & STATIC) and erased_name(result) == site.type_name

@@ -1,0 +1,128 @@
+"""The classes worth offering after `new`, and those that a few typed letters may mean."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from nextcall_analysis.declarations import ANNOTATION, ENUM, INTERFACE, PRIVATE, PUBLIC
+from nextcall_analysis.semantics.access import access_level, is_accessible
+from nextcall_analysis.semantics.classes import ClassInfo
+from nextcall_analysis.semantics.index import TypeIndex
+from nextcall_analysis.sites.candidates import Candidate, Group, cached_group
+from nextcall_analysis.sites.site import Role, Site
+from nextcall_analysis.types import OBJECT, ClassType, erased_name, simple_name
+
+MAX_FROM_PACKAGE = 150
+MAX_BY_NAME = 40
+# Created everywhere, and seldom imported before their first use.
+_COMMON = [
+    *(f"java.lang.{name}" for name in ("Object", "String", "StringBuilder", "Thread", "Exception", "AssertionError")),
+    *(f"java.lang.{name}Exception" for name in ("Runtime", "IllegalArgument", "IllegalState", "UnsupportedOperation")),
+    *(f"java.util.{name}" for name in ("ArrayList", "HashMap", "HashSet", "LinkedHashMap", "LinkedHashSet", "TreeMap")),
+    *("java.io.File", "java.io.IOException", "java.util.concurrent.ConcurrentHashMap"),
+]
+
+
+def creatable_at(site: Site, letters: str = "") -> list[Group]:
+    """The file's own and imported classes, its package's, subtypes of what is expected, and matches for the letters."""
+    index, top_level = site.trace.index, site.around.frames[-1].info
+    if site.receiver:
+        return [Group(list(_creations(nested for view in site.views for nested in _nested(view.info))))]
+    groups = [cached_group(top_level, "creatable", lambda: _creations(_known_to_file(top_level)))]
+    for name in dict.fromkeys(map(erased_name, site.context.expected())):
+        if name != OBJECT.name and (expected := index.find(name)) and not expected.is_local:
+            groups.append(cached_group(expected, "subtypes", partial(_creatable_subtypes, expected)))
+    if letters:
+        groups.append(Group(list(_creations(classes_named(site, letters)))))
+    return groups
+
+
+def may_create(site: Site, info: ClassInfo) -> bool:
+    level = access_level([frame.info for frame in site.around.frames], info, info)
+    return is_accessible(info.flags, level)
+
+
+def classes_named(site: Site, letters: str) -> Iterator[ClassInfo]:
+    """Top-level classes whose names start with the letters: those in scope first, then the shortest."""
+    index, top_level = site.trace.index, site.around.frames[-1].info
+    near = {top_level.package, *index.file_scope(top_level.declaration.header).on_demand}
+    header = top_level.declaration.header
+    imported = set(header.imports if header else ())
+    matches = index.classes_starting_with(letters)
+    matches.sort(
+        key=lambda name: (name not in imported and name.rpartition(".")[0] not in near, len(simple_name(name)))
+    )
+    for name in matches[:MAX_BY_NAME]:
+        if (info := index.find(name)) and (info.flags & PUBLIC or info.package == top_level.package):
+            yield info
+
+
+def spelling(site: Site, info: ClassInfo) -> tuple[str, str]:
+    """How to write the class at the site, and what must be imported for that."""
+    simple = simple_name(info.name)
+    found = site.around.types.find(simple)
+    if site.receiver or (isinstance(found, ClassType) and found.name == info.name):
+        return simple, ""
+    if info.outer:
+        outer, needed = spelling(site, info.outer)
+        return f"{outer}.{simple}", needed
+    return (info.name, "") if found else (simple, info.name)
+
+
+def class_candidate(info: ClassInfo, role: Role) -> Candidate:
+    overloads = info.constructors if role is Role.CREATION else ()
+    return Candidate(simple_name(info.name), role, ClassType(info.name), info.flags, info, overloads, is_class=True)
+
+
+def _creations(classes: Iterable[ClassInfo | None]) -> Iterator[Candidate]:
+    for info in dict.fromkeys(classes):
+        if info and not info.flags & (ENUM | ANNOTATION):
+            is_open = info.flags & INTERFACE or any(not method.flags & PRIVATE for method in info.constructors)
+            if is_open or (info.constructors and info.declaration.header):
+                yield class_candidate(info, Role.CREATION)
+
+
+def _nested(info: ClassInfo) -> Iterator[ClassInfo]:
+    for name in info.declaration.nested:
+        if nested := info.member_class(name):
+            yield nested
+
+
+def _known_to_file(top_level: ClassInfo) -> Iterator[ClassInfo | None]:
+    index, header = top_level.index, top_level.declaration.header
+    own = [top_level]
+    for info in own:
+        own += _nested(info)
+    yield from own
+    for info in own:
+        yield from (
+            nested for above, _ in info.ancestors.values() for nested in _nested(above) if nested.flags & PUBLIC
+        )
+    for imported in header.imports if header else ():
+        if imported.endswith(".*"):
+            yield from (info for info in _in_package(index, imported[:-2]) if info.flags & PUBLIC)
+        elif found := index.find_canonical(imported):
+            yield found
+            yield from (nested for nested in _nested(found) if nested.flags & PUBLIC)
+    yield from _in_package(index, top_level.package)
+    yield from map(index.find, _COMMON)
+
+
+def _in_package(index: TypeIndex, package: str) -> Iterator[ClassInfo]:
+    for name in index.classes_in(package)[:MAX_FROM_PACKAGE]:
+        if info := index.find(f"{package}.{name}" if package else name):
+            yield info
+
+
+def _creatable_subtypes(expected: ClassInfo) -> Iterator[Candidate]:
+    """Those in its own package, and those in the workspace."""
+    index = expected.index
+    found = {expected: None}
+    pending = [expected]
+    for above in pending:
+        for name in index.written_subtypes.get(simple_name(above.name), ()):
+            below = index.find(name)
+            if below and below not in found and above.name in below.ancestors and len(found) < MAX_FROM_PACKAGE:
+                found[below] = None
+                pending.append(below)
+    siblings = (info for info in _in_package(index, expected.package) if info.flags & PUBLIC)
+    return _creations([*found, *(info for info in siblings if expected.name in info.ancestors)])
