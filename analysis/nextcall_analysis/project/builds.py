@@ -5,8 +5,7 @@ from pathlib import Path
 
 from nextcall_analysis.project.drafts import BuildDraft, Warn, contained
 from nextcall_analysis.project.files import read_properties
-from nextcall_analysis.project.gradle.reader import build_root, read_gradle
-from nextcall_analysis.project.gradle.settings import BUILD_FILES, SETTINGS_FILES
+from nextcall_analysis.project.gradle.files import BUILD_FILES, SETTINGS_FILES, build_root
 from nextcall_analysis.project.maven.effective import Poms
 from nextcall_analysis.project.maven.reader import read_maven
 from nextcall_analysis.project.maven.settings import read_settings
@@ -29,7 +28,7 @@ def read_builds(
         if not any(base.name == "src" and base.parent in found for base in (folder, *folder.parents))
     ]
     gradle_roots = {folder: build_root(folder) for folder in folders if not _GRADLE_FILES.isdisjoint(found[folder])}
-    jdk = jdk_version(java_home, warn) or "21"  # It turns Maven profiles on.
+    maven_jdk = jdk_version(java_home, warn) or "21"  # It turns Maven profiles on.
     shared: list[Poms] = []  # Builds with the same settings share their POMs, which are most of the work.
     builds: list[BuildDraft] = []
     claimed: set[Path] = set()
@@ -41,11 +40,15 @@ def read_builds(
             break
         with contained(folder, warn):
             settings = read_settings(folder, warn)
-            if (poms := next((poms for poms in shared if poms.settings == settings), None)) is None:
+            is_maven = "pom.xml" in found[folder]
+            jdk = maven_jdk if is_maven else None
+            if (poms := next((poms for poms in shared if (poms.settings, poms.jdk) == (settings, jdk)), None)) is None:
                 shared.append(poms := Poms(settings, jdk, warn))
-            if "pom.xml" in found[folder]:
+            if is_maven:
                 build = read_maven(folder, poms, look_above=folder in roots)
             else:
+                from nextcall_analysis.project.gradle.reader import read_gradle  # Slow to import.
+
                 root = gradle_roots[folder]
                 build = read_gradle(root, [member for member, its in gradle_roots.items() if its == root], poms)
             build.modules = [draft for draft in build.modules if draft.folder not in claimed]

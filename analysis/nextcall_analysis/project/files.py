@@ -38,7 +38,7 @@ def read_xml(path: Path, warn: Warn) -> "_Element":
         warn(f"{path} is not read, since it declares XML entities")
         return nothing
     # Maven knows HTML's entities, so that POMs have them in people's names.
-    errors = [error for error in parser.error_log.filter_from_errors() if "UNDECLARED_ENTITY" not in error.type_name]
+    errors = [error for error in parser.error_log.filter_from_fatals() if "UNDECLARED_ENTITY" not in error.type_name]
     if errors:
         warn(f"{path} is not well-formed XML: {errors[0].message.strip()}")
     return nothing if root is None else root

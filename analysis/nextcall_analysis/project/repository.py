@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from nextcall_analysis.project.versions import in_range, is_range, version_key
@@ -22,15 +23,16 @@ class Repository:
         split = [maven_repository / "installed", maven_repository / "cached"]
         self._maven = [str(root) for root in (maven_repository, *split) if os.path.isdir(root)]
         caches = filter(None, [gradle_home() / "caches", os.environ.get("GRADLE_RO_DEP_CACHE")])
-        self._gradle = [
-            root for cache in caches if os.path.isdir(root := os.path.join(cache, "modules-2", "files-2.1"))
-        ]
+        self._gradle = [root for base in caches if os.path.isdir(root := os.path.join(base, "modules-2", "files-2.1"))]
+        # Each module of a build asks much the same.
+        self.find_named = cache(self._find_named)
+        self._versions = cache(self._list_versions)
 
     def find(self, group: str, name: str, version: str, suffix: str) -> Path | None:
         """The file whose name ends in, say, `.pom` or `-tests.jar`."""
         return self.find_named(group, name, version, f"{name}-{version}{suffix}")
 
-    def find_named(self, group: str, name: str, version: str, file_name: str) -> Path | None:
+    def _find_named(self, group: str, name: str, version: str, file_name: str) -> Path | None:
         if all(map(_NAME.fullmatch, (group, name, version, file_name))):
             for folder in self._folders(group, name, version):
                 if os.path.isfile(file := os.path.join(folder, file_name)):
@@ -56,7 +58,7 @@ class Repository:
         chosen = [other for other in fitting if self.archive(group, name, other)] or fitting
         return chosen[-1] if chosen else version
 
-    def _versions(self, group: str, name: str) -> list[str]:
+    def _list_versions(self, group: str, name: str) -> list[str]:
         if not (_NAME.fullmatch(group) and _NAME.fullmatch(name)):
             return []
         folders = [os.path.join(root, *group.split("."), name) for root in self._maven]

@@ -153,6 +153,20 @@ def test_module_metadata_comes_before_the_pom(root):
     assert (found.jars(), found.problems) == (["io-jvm-1-jre", "a-2"], "")
 
 
+def test_a_pom_profile_for_a_jdk_stays_off(root):
+    profile = f"<profile><activation><jdk>[1.8,)</jdk></activation>{dependencies('g:a:1')}</profile>"
+    cache("g:b:1", f"<profiles>{profile}</profiles>")
+    assert single(root, "dependencies { api 'g:b:1' }").jars() == ["b-1"]
+
+
+@pytest.mark.parametrize(("declared", "expected"), [("", "2"), ('dependencies { api(kotlin("stdlib", "1")) }', "1")])
+def test_the_kotlin_plugin_brings_its_library_unless_the_script_does(root, declared, expected):
+    for version in "123":
+        cache(f"org.jetbrains.kotlin:kotlin-stdlib:{version}")
+    found = single(root, 'plugins { kotlin("jvm") version "2" }\n' + declared, name="build.gradle.kts")
+    assert found.jars() == [f"kotlin-stdlib-{expected}"]
+
+
 def test_a_lock_file_has_the_last_word(root):
     cache("g:b:1")
     lock = "# generated\ng:a:1=compileClasspath\ng:b:1=runtimeClasspath,testCompileClasspath\ng:c:1=runtimeClasspath\n"

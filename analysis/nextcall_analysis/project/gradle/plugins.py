@@ -41,8 +41,9 @@ def manages_spring_versions(plugins: Collection[str]) -> bool:
     return _SPRING_BOOT in plugins and "io.spring.dependency-management" in plugins
 
 
-def implied_requests(plugins: Collection[str], scope: Scope) -> Iterator[Request]:
-    if any(plugin in plugins for plugin in ("kotlin", "kotlin-android", f"{_KOTLIN}.jvm", f"{_KOTLIN}.android")):
+def implied_requests(plugins: Collection[str], declared: list[Request], scope: Scope) -> Iterator[Request]:
+    is_kotlin = any(name in plugins for name in ("kotlin", "kotlin-android", f"{_KOTLIN}.jvm", f"{_KOTLIN}.android"))
+    if is_kotlin and not any(request.name.startswith("kotlin-stdlib") and request.version for request in declared):
         yield Request(_KOTLIN, "kotlin-stdlib", text(scope.get(f"version of {_KOTLIN}", "")))
     if "io.freefair.lombok" in plugins:
         yield Request("org.projectlombok", "lombok")

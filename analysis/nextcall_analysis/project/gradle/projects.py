@@ -7,10 +7,11 @@ from pathlib import Path
 
 from nextcall_analysis.project.drafts import java_release, locate
 from nextcall_analysis.project.gradle.catalog import rich_version
+from nextcall_analysis.project.gradle.files import BUILD_FILES, first_file
 from nextcall_analysis.project.gradle.plugins import note_plugin, note_plugin_library, spring_boot_bom
 from nextcall_analysis.project.gradle.requests import Name, Request, exclusion, project_key, requests_of
 from nextcall_analysis.project.gradle.scripts import Scripts, Step
-from nextcall_analysis.project.gradle.settings import BUILD_FILES, Layout, first_file, folder_variables
+from nextcall_analysis.project.gradle.settings import Layout, folder_variables
 from nextcall_analysis.project.gradle.syntax import Group, Node, inside
 from nextcall_analysis.project.gradle.values import UNKNOWN, Call, Scope, Value, items, text, texts
 

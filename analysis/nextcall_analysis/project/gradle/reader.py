@@ -13,20 +13,12 @@ from nextcall_analysis.project.gradle.projects import Configurer, GradleProject
 from nextcall_analysis.project.gradle.requests import Name, Request
 from nextcall_analysis.project.gradle.resolution import Choice, Resolver
 from nextcall_analysis.project.gradle.scripts import Scripts
-from nextcall_analysis.project.gradle.settings import SETTINGS_FILES, first_file, read_layout
+from nextcall_analysis.project.gradle.settings import read_layout
 from nextcall_analysis.project.maven.effective import Poms
 from nextcall_analysis.project.repository import Repository
 
 _LOCKED = re.compile(r"^\s*([^#:\s]+):([^:\s]+):([^=\s]+)\s*=.*[cC]ompileClasspath", re.MULTILINE)
 _ANDROID_PLUGIN = re.compile(r"android(-library)?|com\.android\.(application|library|test|dynamic-feature)")
-
-
-def build_root(folder: Path) -> Path:
-    """Gradle looks upward for the settings, even above the workspace. `buildSrc` is a build of its own."""
-    for base in (folder, *folder.parents):
-        if first_file(base, SETTINGS_FILES) or base.name == "buildSrc":
-            return base
-    return folder
 
 
 def read_gradle(root: Path, script_folders: Iterable[Path], poms: Poms) -> BuildDraft:
@@ -65,7 +57,7 @@ def read_gradle(root: Path, script_folders: Iterable[Path], poms: Poms) -> Build
 
 def _complete(project: GradleProject, scripts: Scripts) -> None:
     """Add what its plugins and its lock file imply."""
-    implied = list(implied_requests(project.plugins, project.scope))
+    implied = list(implied_requests(project.plugins, project.requests, project.scope))
     project.requests += implied
     project.exported += implied
     if manages_spring_versions(project.plugins):

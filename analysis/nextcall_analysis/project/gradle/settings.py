@@ -2,21 +2,18 @@
 
 import os
 from collections import ChainMap
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nextcall_analysis.project.drafts import locate
 from nextcall_analysis.project.files import read_properties
 from nextcall_analysis.project.gradle.catalog import read_catalog
+from nextcall_analysis.project.gradle.files import BUILD_FILES, SETTINGS_FILES, first_file
 from nextcall_analysis.project.gradle.plugins import note_plugin, note_plugin_library
 from nextcall_analysis.project.gradle.scripts import Scripts, Step
 from nextcall_analysis.project.gradle.syntax import word
 from nextcall_analysis.project.gradle.values import Call, Scope, Value, evaluate, text, texts
 from nextcall_analysis.project.repository import gradle_home
-
-SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
-BUILD_FILES = ("build.gradle", "build.gradle.kts")
 
 
 @dataclass
@@ -25,10 +22,6 @@ class Layout:
     folders: dict[str, Path]  # By project path. The root's is `:`.
     conventions: dict[str, Path] = field(default_factory=dict)  # Scripts by the plugin id that applies them.
     hides_projects: bool = False  # A plugin written as a class may add dependencies between projects.
-
-
-def first_file(folder: Path, names: Iterable[str]) -> Path | None:
-    return next((folder / name for name in names if os.path.isfile(folder / name)), None)
 
 
 def folder_variables(folder: Path, scripts: Scripts) -> dict[str, Value]:

@@ -22,9 +22,10 @@ _REFERENCE = re.compile(r"\$\{([^${}]*)}")
 class Poms:
     """Finds POMs in the workspace and in the repository, and reads each one once."""
 
-    def __init__(self, settings: MavenSettings, jdk: str, warn: Warn) -> None:
+    def __init__(self, settings: MavenSettings, jdk: str | None, warn: Warn) -> None:
         self.repository = Repository(settings.repository)
         self.settings = settings
+        self.jdk = jdk
         self.system = system_properties() | {"settings.localRepository": str(settings.repository)}
         self.warn = warn
         self.importing: list[EffectivePom] = []

@@ -42,7 +42,7 @@ class Activation:
     """What decides which profiles are on."""
 
     properties: Mapping[str, str]
-    jdk: str
+    jdk: str | None  # None reads POMs as Gradle does, which takes no notice of the machine.
     profiles: Collection[str] = ()
 
 
@@ -130,7 +130,7 @@ def _active_profiles(root: "_Element", activation: Activation, folder: Path) -> 
 def _holds(condition: "_Element", activation: Activation, folder: Path) -> bool:
     fields = _fields(condition)
     match str(condition.tag).rpartition("}")[2]:
-        case "jdk":
+        case "jdk" if activation.jdk:
             wanted = (condition.text or "").strip()
             if is_range(wanted):
                 return in_range(activation.jdk, wanted)
@@ -141,11 +141,11 @@ def _holds(condition: "_Element", activation: Activation, folder: Path) -> bool:
             if wanted:
                 return (value == wanted.removeprefix("!")) != wanted.startswith("!")
             return bool(value) != name.startswith("!")
-        case "file":
+        case "file" if activation.jdk:
             written = fields.get("exists") or fields.get("missing", "")
             written = written.replace("${basedir}", ".").replace("${project.basedir}", ".")
             return "${" not in written and os.path.exists(locate(folder, written)) == bool(fields.get("exists"))
-        case "os":
+        case "os" if activation.jdk:
             # Profiles for a processor or a release of the system bring native code, which has no API to offer.
             names = [fields[name].lower() for name in ("family", "name") if name in fields]
             return 0 < len(names) == len(fields) and all(
