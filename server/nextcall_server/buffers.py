@@ -5,7 +5,6 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-_AFTER_OPENING_SECONDS = 0.0
 _AFTER_TYPING_SECONDS = 0.4
 
 
@@ -13,31 +12,23 @@ class Buffers:
     def __init__(self, prepare: Callable[[Path, bytes], None]) -> None:
         self.texts: dict[Path, bytes] = {}
         self._prepare = prepare
-        self._unprepared: set[Path] = set()  # The completer has never seen these.
-        self._outdated: set[Path] = set()  # These, and those that it has seen in an older state.
+        self._outdated: set[Path] = set()
         self._timer: asyncio.TimerHandle | None = None
 
     def set(self, path: Path, text: bytes) -> None:
         opened = path not in self.texts
         self.texts[path] = text
         self._outdated.add(path)
-        if opened:
-            self._unprepared.add(path)
-        self._wait(_AFTER_OPENING_SECONDS if opened else _AFTER_TYPING_SECONDS)
+        self._wait(0 if opened else _AFTER_TYPING_SECONDS)
 
     def remove(self, path: Path) -> bool:
-        self._unprepared.discard(path)
         self._outdated.discard(path)
         return self.texts.pop(path, None) is not None
 
     def before_request(self, path: Path) -> None:
         """A request reads its own text, but needs what the other buffers declare."""
-        for other in (self._outdated - {path}) | self._unprepared:
+        for other in self._outdated - {path}:
             self._prepare_now(other)
-
-    def forget_preparation(self) -> None:
-        self._unprepared.update(self.texts)
-        self.prepare_again()
 
     def prepare_again(self) -> None:
         self._outdated.update(self.texts)
@@ -54,7 +45,6 @@ class Buffers:
             self._wait(0)
 
     def _prepare_now(self, path: Path) -> None:
-        self._unprepared.discard(path)
         self._outdated.discard(path)
         try:
             self._prepare(path, self.texts[path])

@@ -10,15 +10,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from nextcall_model.completer import Completer
-from nextcall_model.usage import Usage
-
 from nextcall_analysis.declarations import MemberReference
 from nextcall_analysis.project.discovery import discover, is_build_file
 from nextcall_analysis.project.model import Module, Project
 from nextcall_analysis.text import MAX_SOURCE_BYTES
 from nextcall_analysis.workspace import Workspace
+from nextcall_model.completer import Completer
 from nextcall_model.suggestion import Completion, Signatures
+from nextcall_model.usage import Usage
 from nextcall_server.buffers import Buffers
 from nextcall_server.indexing.indexer import Indexer
 from nextcall_server.listener import Listener
@@ -36,7 +35,6 @@ class Engine:
         self.roots: tuple[Path, ...] = ()
         self.settings = Settings()
         self.project = Project((), (Module("workspace", ()),))  # Enough to complete on the JDK at once.
-        self.knows_workspace = False  # Whether its declarations are in.
         self._listener = listener
         self._editor_settings: Mapping[str, object] = {}
         self._added_libraries: tuple[Path, ...] = ()
@@ -59,6 +57,10 @@ class Engine:
         self._touched: set[Path] = set()
 
     # Requests
+
+    @property
+    def knows_workspace(self) -> bool:
+        return self._indexer.has_declarations
 
     def complete(self, path: Path, text: bytes, offset: int, explain: bool = False) -> Completion | None:
         return self._completer.complete(path, text, offset, explain) if self._is_ready(path, text) else None
@@ -184,11 +186,11 @@ class Engine:
                 if self._must_scan:
                     self._must_scan = False
                     self._sources = await asyncio.to_thread(source_stamps, self.project, self.settings.exclude)
-                await self._indexer.update(self._sources, self._declarations_changed)
+                if await self._indexer.update(self._sources):
+                    self._resolve_buffers_again()
             except Exception as error:
                 logging.exception("Indexing failed")
                 self._listener.warn(f"Indexing failed: {error!r}")
-            self.knows_workspace = True
         self._listener.progress(None)
 
     async def _sort_out_touched(self) -> None:
@@ -218,8 +220,9 @@ class Engine:
             self._workspace = Workspace(project, self._listener.warn)
             self._completer = Completer(self._workspace, self._usage, self._completer.ranker)
             self._indexer.move_to(self._workspace)
-            self._buffers.forget_preparation()
+            self._buffers.prepare_again()
 
-    def _declarations_changed(self) -> None:
-        self.knows_workspace = True
+    def _resolve_buffers_again(self) -> None:
+        for path in self._buffers.texts:
+            self._completer.release(path)
         self._buffers.prepare_again()

@@ -141,7 +141,8 @@ def test_jdtlss_classpath_adds_to_ours(editor, tmp_path):
     write_files(tmp_path, {"Key.java": "package keys; public class Key { public int teeth; }"})
     subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", "classes", "Key.java"], cwd=tmp_path, check=True)
     jar = shutil.move(shutil.make_archive(tmp_path / "keys", "zip", tmp_path / "classes"), tmp_path / "keys.jar")
-    script(editor, workspace_executeCommand={"result": {"projectRoot": "file:/gate", "classpaths": [str(jar)]}})
+    answer = {"result": {"projectRoot": "file:/gate", "classpaths": [str(jar)]}}
+    script(editor, workspace_executeCommand=answer, textDocument_completion={"result": []})
     editor.open((editor.root / "sub/User.java").as_uri(), "class User {}")
     eventually(lambda: "teeth" in editor.members_of("keys.Key"))
     assert heard(editor, "workspace/executeCommand")[-1]["params"]["command"] == "java.project.getClasspaths"

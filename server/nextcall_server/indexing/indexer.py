@@ -1,15 +1,14 @@
 """Bring a workspace up to date with the disk: declarations first, so that completion works, and then calls."""
 
 import asyncio
-from collections.abc import Callable, Container
+from collections.abc import Container
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from nextcall_model.usage import FileUsage, Usage
-
 from nextcall_analysis.syntax.source_file import SourceFile
 from nextcall_analysis.workspace import Workspace
+from nextcall_model.usage import FileUsage, Usage
 from nextcall_server.indexing.jobs import Count, Declare, Load, Outcome, Runner
 from nextcall_server.indexing.pool import Pool
 from nextcall_server.listener import Listener
@@ -33,6 +32,7 @@ class Indexer:
     """An update may be cancelled at any point: the next one takes up what it left."""
 
     def __init__(self, workspace: Workspace, usage: Usage, open_paths: Container[Path], listener: Listener) -> None:
+        self.has_declarations = False
         self._workspace = workspace
         self._usage = usage
         self._open_paths = open_paths
@@ -58,8 +58,8 @@ class Indexer:
         elif path in self._workspace.files:
             self._workspace.remove_file(path)
 
-    async def update(self, sources: Stamps, declared: Callable[[], None]) -> None:
-        """`declared` is called between the two passes, if declarations have changed."""
+    async def update(self, sources: Stamps) -> bool:
+        """Returns whether any counts have changed."""
         for path in self._files.keys() - sources.keys():
             del self._files[path]
             self._counts[path] = None
@@ -68,14 +68,16 @@ class Indexer:
         changed = [path for path in sources if path not in self._files or self._files[path].stamp != sources[path]]
         with closing(Pool(self._listener.warn)) as pool:
             await self._run(pool, Declare, changed, sources)
+            self.has_declarations = True
             if self._counts_in_doubt:
-                declared()
                 await self._doubt_counts()
             uncounted = [path for path, file in self._files.items() if file.counted_against is None]
             await self._run(pool, Count, [path for path in uncounted if self._files[path].declarations], sources)
-        if self._counts:
-            counts, self._counts = self._counts, {}
+        counts = {path: usage for path, usage in self._counts.items() if usage != self._usage.files.get(path)}
+        self._counts = {}
+        if counts:
             self._usage.update(counts)
+        return bool(counts)
 
     async def _doubt_counts(self) -> None:
         for path, file in self._files.items():

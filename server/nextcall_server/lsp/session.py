@@ -76,9 +76,11 @@ class Session:
         method = dig(received.message, "method")
         if method == lsp.EXIT:
             self.leave()
-        if method == lsp.INITIALIZE and not self.server.is_initialized:
-            self._abilities = self.features.abilities = Abilities.of(dig(received.message, "params"))
+        starting = method == lsp.INITIALIZE and not self.server.is_initialized
         self.server.receive(received.message)
+        if starting and self.server.is_initialized:  # After the reply, which need not wait for the model.
+            self._abilities = self.features.abilities = Abilities.of(dig(received.message, "params"))
+            self._configure()
 
     # Start-up and settings
 
@@ -88,9 +90,8 @@ class Session:
         uris = [folder.uri for folder in params.workspace_folders or ()] or [self.server.workspace.root_uri or ""]
         self._folders = [path for uri in uris if (path := file_path(uri))]
         self._initial_settings = own_settings(params.initialization_options) or {}
-        if params.process_id:
+        if params.process_id and is_running(params.process_id):  # From inside a container, it is never to be seen.
             self._keep(self._follow_editor(params.process_id))
-        asyncio.get_running_loop().call_soon(self._configure)  # After the reply, which need not wait for the model.
 
     def _initialized(self, _: object) -> None:
         self.reporter.start(self._abilities)
@@ -139,10 +140,9 @@ class Session:
 
     async def _follow_editor(self, process_id: int) -> None:
         """An editor that crashes may leave our input open, in the hands of one of its children."""
-        if is_running(process_id):  # From inside a container, it is never to be seen.
-            while is_running(process_id):
-                await asyncio.sleep(_EDITOR_CHECK_SECONDS)
-            self.leave()
+        while is_running(process_id):
+            await asyncio.sleep(_EDITOR_CHECK_SECONDS)
+        self.leave()
 
     def _keep(self, work: Coroutine[None, None, None]) -> None:
         self._tasks.append(asyncio.create_task(work))
