@@ -3,10 +3,13 @@ local M = {}
 
 --- Nextcall's ranks are numbers of one width that start with 0, where jdtls's start with 9.
 --- Going by the rank, not the client's name, also covers the items of a wrapped jdtls.
+--- A loose fuzzy match gets no rank, or a likely `recordPayment` would lead `redo` after typing "red".
 ---@param item lsp.CompletionItem
+---@param typed string
 ---@return string?
-local function rank(item)
-  return type(item.sortText) == "string" and item.sortText:match("^0%d+") or nil
+local function rank(item, typed)
+  local names = "." .. (item.filterText or item.label):lower()
+  return names:find("." .. typed:lower(), 1, true) and (item.sortText or ""):match("^0%d+") or nil
 end
 
 --- For blink.cmp's `fuzzy.sorts`. Gives nil, which passes on to the next rule, when Nextcall has no opinion.
@@ -14,8 +17,12 @@ end
 ---@param b lsp.CompletionItem
 ---@return boolean?
 function M.blink(a, b)
-  local rank_a, rank_b = rank(a), rank(b)
-  if rank_a == rank_b or vim.bo.filetype ~= "java" then
+  if vim.bo.filetype ~= "java" then
+    return nil
+  end
+  local typed = vim.api.nvim_get_current_line():sub(1, vim.fn.col(".") - 1):match("[%w_$\128-\255]*$")
+  local rank_a, rank_b = rank(a, typed), rank(b, typed)
+  if rank_a == rank_b then
     return nil
   end
   return rank_a ~= nil and (rank_b == nil or rank_a < rank_b)
