@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,9 @@ if TYPE_CHECKING:
 
 
 def read_text(path: Path, warn: Warn) -> str:
-    """A file that does not exist is empty."""
+    """Lines end in LF. A file that does not exist is empty."""
     try:
-        return read_source(path).decode() if os.path.exists(path) else ""
+        return re.sub(r"\r\n?", "\n", read_source(path).decode()) if os.path.exists(path) else ""
     except OSError as error:
         warn(f"Cannot read {path}: {error.strerror}")
     except SourceRefused as error:
@@ -33,7 +34,9 @@ def read_xml(path: Path, warn: Warn) -> "_Element":
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, recover=True, remove_comments=True, remove_pis=True
     )
-    root: _Element | None = etree.fromstring(text.encode(), parser)
+    root: _Element | None = None
+    with suppress(etree.XMLSyntaxError):  # The parser's log has it too.
+        root = etree.fromstring(text.encode(), parser)
     if root is not None and (dtd := root.getroottree().docinfo.internalDTD) is not None and dtd.entities():
         warn(f"{path} is not read, since it declares XML entities")
         return nothing
@@ -45,7 +48,7 @@ def read_xml(path: Path, warn: Warn) -> "_Element":
 
 
 def read_properties(path: Path, warn: Warn) -> dict[str, str]:
-    text = re.sub(r"\\\r?\n[ \t]*", "", read_text(path, warn))
+    text = re.sub(r"\\\n[ \t]*", "", read_text(path, warn))
     entries = re.findall(r"^[ \t]*([^\s#!=:][^\s=:]*)[ \t]*[=: \t][ \t]*(.*)", text, re.MULTILINE)
     return {key: re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescape, value.strip()) for key, value in entries}
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -51,6 +52,7 @@ class _Report:
     jdk_version: str | None
     model: str | None
     device: str | None
+    device_notes: list[str]
     builds: list[_Build]
     modules: list[_Module]
     calls: _Calls
@@ -77,22 +79,26 @@ def _examine(root: Path) -> _Report:
     from nextcall_server.settings import load_settings
 
     problems: list[str] = []
+    device_notes: list[str] = []
     warn = problems.append
     settings = load_settings([root], {}, warn)
-    ranker = load_ranker(settings, [root], lambda _: None, warn)  # First, so that CUDA starts meanwhile.
+    ranker = load_ranker(settings, [root], device_notes.append, warn)  # First, so that CUDA starts meanwhile.
     project = discover([root], settings.classpath, settings.java_home, settings.exclude)
     problems += project.problems
     files = source_files(project, settings.exclude)
     calls = _count_calls(project, files, warn)
-    owners = [project.module_of(file).name for file in files]
+    sources = Counter(project.module_of(file).name for file in files)
+    if ranker:
+        ranker.wait_for_device()
     return _Report(
         root=str(root),
         jdk=str(project.java_home) if project.java_home else None,
         jdk_version=jdk_version(project.java_home, warn),
         model=str(ranker.folder) if ranker else None,
         device=ranker.device if ranker else None,
+        device_notes=device_notes,
         builds=[_describe_build(build) for build in project.builds],
-        modules=[_describe_module(module, owners.count(module.name)) for module in project.modules],
+        modules=[_describe_module(module, sources[module.name]) for module in project.modules],
         calls=calls,
         problems=list(dict.fromkeys(problems)),
     )
@@ -112,10 +118,9 @@ def _describe_module(module: "Module", sources: int) -> _Module:
 
 
 def _count_calls(project: "Project", files: list[Path], warn: Callable[[str], None]) -> _Calls:
-    from nextcall_model.usage import file_usage
-
     from nextcall_analysis.text import SourceRefused, read_source
     from nextcall_analysis.workspace import Workspace
+    from nextcall_model.usage import file_usage
 
     workspace = Workspace(project, warn)
     workspace.load(files)
@@ -143,7 +148,7 @@ def _lines(report: _Report) -> Iterator[str]:
     yield f"Workspace  {report.root}"
     yield f"JDK        {jdk}"
     yield f"Model      {report.model or 'none: ranking by counts'}"
-    yield f"Device     {report.device or 'none'}"
+    yield f"Device     {report.device or 'none'}" + "".join(f" ({note})" for note in report.device_notes)
     yield f"Sources    {calls.files:,}"
     yield f"Libraries  {len({library for module in report.modules for library in module.libraries}):,} found"
     yield f"Calls      {share}{sample}"

@@ -76,7 +76,7 @@ def needs(name, version, **rest):
 )
 def test_ways_to_name_a_library(root, script):
     files = {
-        "gradle.properties": "# versions\r\nfromFile = 1\r\n",
+        "gradle.properties": "# versions\rfromFile = 1\r\n",
         "gradle/versions.gradle": "ext.applied = '1'\napply from: 'gradle/versions.gradle'",
         "gradle/libs.versions.toml": CATALOG,
         "buildSrc/src/main/kotlin/Deps.kt": 'object Deps { object Libraries { const val a = "g:a:${V.a}" } }\n'

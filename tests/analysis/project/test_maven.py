@@ -219,6 +219,11 @@ def test_poms_as_people_save_them(root, save):
     assert (found.jars(), found.problems) == (["a-1"], "")
 
 
+@pytest.mark.parametrize("content", ["", "\0" * 64, "not XML"])
+def test_a_pom_with_nothing_in_it_is_named(root, content):
+    assert "pom.xml has no artifactId" in Found(root, {"pom.xml": content}).problems
+
+
 def test_a_half_typed_pom_is_named_and_still_read(root):
     publish("g:a:1")
     found = app(root, dependencies("g:a:1"), "<build><plug")

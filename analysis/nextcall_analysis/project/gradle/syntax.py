@@ -34,7 +34,7 @@ class TooComplex(ValueError):
 def parse(text: str) -> list[Node]:
     """Nest the tokens by their brackets. A bracket left open ends with the block that it is in."""
     stack = [Group("")]
-    for token in filter(None, _TOKEN.findall(re.sub(r"\r\n?", "\n", text))):
+    for token in filter(None, _TOKEN.findall(text)):
         if token in ("(", "[", "{"):
             if len(stack) > MAX_DEPTH:
                 raise TooComplex(f"its brackets nest more than {MAX_DEPTH} deep")

@@ -43,6 +43,8 @@ def _reactor(folder: Path, poms: Poms) -> dict[Path, Pom]:
 def _draft(module: EffectivePom, poms: Poms) -> Draft:
     folder = module.pom.path.parent
     draft = Draft(folder, module.expand("${project.groupId}:${project.artifactId}"), release=_release(module))
+    if "artifactId" not in module.pom.fields:
+        poms.warn(f"{module.pom.path} has no artifactId")
     if module.packaging == "pom":
         draft.sees_all_in = folder  # Any sources here belong to no module.
     else:
