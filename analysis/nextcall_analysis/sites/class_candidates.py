@@ -36,7 +36,7 @@ def creatable_at(site: Site, letters: str = "") -> list[Group]:
     return groups
 
 
-def may_create(site: Site, info: ClassInfo) -> bool:
+def may_name(site: Site, info: ClassInfo) -> bool:
     level = access_level([frame.info for frame in site.around.frames], info, info)
     return is_accessible(info.flags, level)
 
@@ -54,6 +54,10 @@ def classes_named(site: Site, letters: str) -> Iterator[ClassInfo]:
     for name in matches[:MAX_BY_NAME]:
         if (info := index.find(name)) and (info.flags & PUBLIC or info.package == top_level.package):
             yield info
+
+
+def classes_of_package(site: Site, package: str) -> Iterator[ClassInfo]:
+    return (info for info in _in_package(site.trace.index, package) if may_name(site, info))
 
 
 def spelling(site: Site, info: ClassInfo) -> tuple[str, str]:

@@ -89,7 +89,7 @@ class NameWalker(ABC):
         if found := self._find_variable(name):
             site = self.record(SiteKind.NAME, node, context)
             site.word, (type_, site.owner) = name + role, found
-            self.trace.mentions.setdefault(name, []).append(site)
+            self.trace.mentions.setdefault(name, []).append(site.time)
             return Value(type_, name, name)
         if type_found := self.around.types.find(name):
             return self.type_value(type_found)
@@ -156,8 +156,6 @@ class NameWalker(ABC):
         site = self.record(SiteKind.MEMBER, name_node, context, receiver)
         name = site.word = self.name_at(site, name_node)
         key = name if receiver.key == THIS else f"{receiver.key}.{name}"
-        if receiver.key == THIS:
-            self.trace.mentions.setdefault(name, []).append(site)
         self.note_event(receiver.key, name)
         if found := _field_in(site.views, name):
             view, field = found

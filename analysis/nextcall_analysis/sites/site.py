@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nextcall_analysis.semantics.classes import ClassInfo, Method
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.semantics.overloads import Argument, Call, Function
-from nextcall_analysis.semantics.subtyping import View
+from nextcall_analysis.semantics.subtyping import View, views
 from nextcall_analysis.semantics.type_scope import TypeScope
 from nextcall_analysis.types import UNKNOWN, Type, erased_name
 
@@ -36,6 +38,7 @@ class Role(StrEnum):
 
 OTHER = ""  # The word of a statement that starts with none of its candidates: a keyword, a type, a literal.
 THIS = "this"
+_LATEST_EVENTS = 30
 
 
 class Meaning(Enum):
@@ -121,6 +124,7 @@ class Site(Struct, eq=False):
     trace: Trace
     receiver: Value | None = None
     views: tuple[View, ...] = ()
+    is_imagined: bool = False  # The receiver and its dot are not written: see `after`.
     # What was written there. These are known only afterwards, so a site's own signals never read them.
     word: str = OTHER
     owner: str = ""  # The class that declares the name; empty if it is a local or was not found.
@@ -137,6 +141,12 @@ class Site(Struct, eq=False):
             return erased_name(self.receiver.type)
         info = self.views[0].info if self.views else self.around.frames[0].info
         return info.supertypes[0].name if info.is_local and info.supertypes else info.name
+
+    def after(self, name: str, type_: Type) -> Site:
+        """The site that would follow if this variable and a dot were written here."""
+        receiver, receiver_views = Value(type_, name, name), tuple(views(self.trace.index, type_))
+        blank = replace(self, word=OTHER, owner="", overload=None)
+        return replace(blank, kind=SiteKind.MEMBER, receiver=receiver, views=receiver_views, is_imagined=True)
 
     def variables_in_scope(self) -> Iterator[Variable]:
         """The latest first."""
@@ -162,11 +172,16 @@ class Trace:
     sites: list[Site] = field(default_factory=list)
     calls: list[Site] = field(default_factory=list)
     events: dict[str, list[Event]] = field(default_factory=dict)  # By receiver key.
-    mentions: dict[str, list[Site]] = field(default_factory=dict)  # By the name of a variable or field.
+    mentions: dict[str, list[int]] = field(default_factory=dict)  # When each variable was named.
     cursor: Site | None = None
 
     def events_before(self, key: str, time: int) -> list[Event]:
-        return [event for event in self.events.get(key, ()) if event.time <= time]
+        """The latest few."""
+        events = self.events.get(key, [])
+        end = bisect_right(events, time, key=lambda event: event.time)
+        return events[max(0, end - _LATEST_EVENTS) : end]
 
-    def mentions_before(self, name: str, time: int) -> list[Site]:
-        return [site for site in self.mentions.get(name, ()) if site.time < time]
+    def is_used_before(self, variable: Variable, time: int) -> bool:
+        mentions = self.mentions.get(variable.name, [])
+        first = bisect_left(mentions, variable.time)
+        return first < len(mentions) and mentions[first] < time

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nextcall_analysis.syntax.tokens import COMMENT, QUOTED, block_end, braces, is_name
+from nextcall_analysis.syntax.tokens import COMMENT, QUOTED, block_end, braces, is_name, tokenize
 
 CURSOR = "$cursor$"  # The name that stands where the user is typing.
 
@@ -48,6 +48,7 @@ class _Bracket:
     head: bytes = b""  # For a brace after parentheses, the token before those.
     is_list: bool = False  # An array initializer.
     is_rule: bool = False  # The block of `case X -> {`.
+    item_start: int = 0  # The position of the token after the opener or after its last comma.
     conditionals: int = 0  # Each `?` that awaits its `:`.
     semicolons: int = 0
     has_colon: bool = False
@@ -76,14 +77,25 @@ def ending(tokens: Sequence[bytes]) -> bytes:
     return b"".join(closing)
 
 
+def argument_start(text: bytes) -> int | None:
+    """Where the argument begins in which `text` ends."""
+    tokens, offsets = tokenize(text)
+    for bracket in reversed(_open_brackets(tokens)):
+        if bracket.opener == b"(" and (is_name(bracket.before) or bracket.before == b">"):
+            return offsets[bracket.item_start - 1] + 1
+        if bracket.opener == b"{" and not bracket.is_list:
+            break
+    return None
+
+
 def _open_brackets(tokens: Sequence[bytes]) -> list[_Bracket]:
     stack = [_Bracket(b"", b"")]
     previous = closed_head = b""
     after_label = False
-    for token in tokens:
+    for position, token in enumerate(tokens):
         top = stack[-1]
         if token in (b"(", b"["):
-            stack.append(_Bracket(token, previous))
+            stack.append(_Bracket(token, previous, item_start=position + 1))
         elif token == b"{":
             is_list = previous in (b"]", b"=", b"(") or (top.is_list and previous in (b"{", b","))
             stack.append(_Bracket(token, previous, closed_head, is_list, after_label and previous == b"->"))
@@ -93,6 +105,8 @@ def _open_brackets(tokens: Sequence[bytes]) -> list[_Bracket]:
         elif token == b"}":
             while len(stack) > 1 and stack.pop().opener != b"{":
                 pass
+        elif token == b",":
+            top.item_start = position + 1
         elif token == b"?":
             top.conditionals += previous not in (b"<", b",")
         elif token == b":" and top.conditionals:
