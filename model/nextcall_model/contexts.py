@@ -1,0 +1,156 @@
+"""The contexts in which words are counted, hashed to one number each."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextcall_analysis.sites.site import Role, Site, SiteKind, Trace
+from nextcall_analysis.syntax.tokens import is_name, tokenize
+from nextcall_analysis.types import erased_name
+from nextcall_model.words import word_id
+
+_WINDOW = 16
+_FACTS = ("kind", "type", "event", "event2", "call", "call2", "call3", "place", "around", "expected", "receiver")
+_FACTS += ("method", "target", "block")
+# Tokens count back from the site. A shape is a token with the names of variables taken out.
+_TOKENS = tuple(f"token{back}" for back in range(_WINDOW))
+_SHAPES = tuple(f"shape{back}" for back in range(_WINDOW))
+CONTEXTS = {
+    "name": (),
+    "type": ("kind", "type"),
+    "last_event": ("kind", "type", "event"),
+    "last_2_events": ("kind", "type", "event", "event2"),
+    "last_call": ("kind", "call"),
+    "last_2_calls": ("kind", "call", "call2"),
+    "last_3_calls": ("kind", "call", "call2", "call3"),
+    "place": ("type", "place", "around", "expected"),
+    "receiver_name": ("kind", "receiver", "place"),
+    "method_name": ("kind", "method"),
+    "method_and_call": ("method", "call", "place"),
+    "target_name": ("kind", "target", "around"),
+    "block": ("block", "place", "type", "call"),
+    "3_tokens": _TOKENS[:3],
+    "5_tokens": _TOKENS[:5],
+    "9_tokens": _TOKENS[:9],
+    "16_tokens": _TOKENS,
+    "7_shapes": _SHAPES[:7],
+    "16_shapes": _SHAPES,
+}
+# A context's hash is a weighted sum of its facts' hashes, so that one product gives all the contexts of all sites.
+_WEIGHTS = np.array(
+    [
+        [(word_id(f"{name} {fact}") | 1) * (fact in facts) for name, facts in CONTEXTS.items()]
+        for fact in (*_FACTS, *_TOKENS, *_SHAPES)
+    ],
+    np.uint64,
+)
+_KINDS = {SiteKind.MEMBER: 1, SiteKind.REFERENCE: 1, SiteKind.NAME: 2, SiteKind.STATEMENT: 2, SiteKind.NEW: 3}
+_KEYWORDS = """assert boolean break byte case catch char class continue default do double else false final finally float
+for if instanceof int long new null return short super switch synchronized this throw true try var when while yield"""
+KEYWORDS = frozenset(_KEYWORDS.split())
+_VARIABLE = word_id("variable")
+
+
+def is_counted(site: Site) -> bool:
+    """Variables inside expressions are left out: they are many, and their names say little elsewhere."""
+    return site.word.endswith(Role.CALL) if site.kind is SiteKind.NAME else True
+
+
+def receiver_words(site: Site) -> list[str]:
+    """What was done to the receiver before the site, the latest last."""
+    words = [event.word for event in site.trace.events_before(site.receiver_key, site.time)]
+    origin = site.receiver.origin if site.receiver else ""
+    return [*words, origin] if origin and words[-1:] != [origin] else words
+
+
+def enclosing_call(site: Site) -> str:
+    context = site.context
+    return f"{context.call_site.word}{len(context.arguments)}" if context.call_site else ""
+
+
+@lru_cache(1 << 16)
+def _read_token(token: bytes) -> tuple[str, int, int]:
+    """Its text, hash and shape's hash. A literal is only its kind, so that none is ever stored."""
+    text = token.decode(errors="replace")
+    if text[0] in "\"'":
+        text = text[0]
+    elif text[0].isdigit() or (text[0] == "." and text[1:2].isdigit()):
+        text = "0"
+    is_variable = is_name(token) and text[0].islower() and text not in KEYWORDS
+    return text, word_id(text), _VARIABLE if is_variable else word_id(text)
+
+
+class MemberContexts:
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.raw_tokens, self._offsets = tokenize(trace.text)
+        tokens = [_read_token(token) for token in self.raw_tokens]
+        self._texts = [text for text, _, _ in tokens]
+        self._ids = [0] * _WINDOW + [id_ for _, id_, _ in tokens]
+        self._shapes = [0] * _WINDOW + [
+            id_ if following == "(" else shape
+            for (_, id_, shape), following in zip(tokens, [*self._texts[1:], ""], strict=False)
+        ]
+        self.counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
+
+    def position(self, site: Site) -> int:
+        return bisect_left(self._offsets, site.offset)
+
+    def tokens_before(self, site: Site, count: int) -> list[str]:
+        position = self.position(site)
+        return [*self._texts[max(0, position - count) : position], *_imagined_tokens(site)][-count:]
+
+    def of(self, sites: Sequence[Site]) -> NDArray[np.uint32]:
+        """(sites, contexts)"""
+        facts = np.array([self._facts(site) for site in sites], np.uint64).reshape(len(sites), len(_WEIGHTS))
+        mixed = (facts @ _WEIGHTS) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> np.uint64(32)).astype(np.uint32)
+
+    @cached_property
+    def keys(self) -> NDArray[np.uint32]:
+        """(counted sites, contexts): each site's word in each of its contexts."""
+        words = np.array([word_id(site.word) for site in self.counted], np.uint32)
+        return self.of(self.counted) + words[:, None]
+
+    def keys_before(self, site: Site) -> NDArray[np.uint32]:
+        return self.keys[: bisect_left(self.counted, site.time, key=lambda counted: counted.time)]
+
+    def _facts(self, site: Site) -> list[int]:
+        context = site.context
+        events = ["", "", *receiver_words(site)[-2:]]
+        calls = [
+            "",
+            "",
+            "",
+            *(call.word for call in self.trace.calls[max(0, site.calls_before - 3) : site.calls_before]),
+        ]
+        # An argument's type is costly to find, and the call around it says as much.
+        expected = () if context.call else context.expected()
+        facts = (
+            site.type_name,
+            events[-1],
+            events[-2],
+            calls[-1],
+            calls[-2],
+            calls[-3],
+            context.place,
+            enclosing_call(site),
+            erased_name(expected[0]) if expected else "",
+            site.receiver.name if site.receiver else "",
+            site.around.method_name,
+            context.target,
+            site.around.block,
+        )
+        position = self.position(site)
+        ids, shapes = self._ids[position : position + _WINDOW], self._shapes[position : position + _WINDOW]
+        for token in _imagined_tokens(site):
+            _, id_, shape = _read_token(token.encode())
+            ids, shapes = [*ids[1:], id_], [*shapes[1:], shape]
+        return [_KINDS[site.kind], *map(word_id, facts), *reversed(ids), *reversed(shapes)]
+
+
+def _imagined_tokens(site: Site) -> tuple[str, ...]:
+    return (site.receiver.name, ".") if site.is_imagined and site.receiver else ()

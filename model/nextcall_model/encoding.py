@@ -1,0 +1,153 @@
+"""A site and its candidates as the network's inputs. Training, evaluation and serving all come through here."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextcall_analysis.sites.candidates import Candidate, Group, members_at, names_at
+from nextcall_analysis.sites.class_candidates import creatable_at
+from nextcall_analysis.sites.site import Site, SiteKind, Trace
+from nextcall_model import pieces
+from nextcall_model.contexts import CONTEXTS, MemberContexts
+from nextcall_model.profiles import TRAITS, Facet, Profile, profile_of, typed_postings
+from nextcall_model.queries import OVERLAPS, RELATIONS, Clues
+from nextcall_model.usage import SCOPES, Scopes, Table
+from nextcall_model.words import topics
+
+SIGNALS = (
+    *(f"{scope}.{context}.{measure}" for measure in ("count", "share") for scope in SCOPES for context in CONTEXTS),
+    *TRAITS,
+    "outwardness",
+    *RELATIONS,
+    *(f"{source}.{measure}" for measure in ("covers_name", "is_covered") for source in OVERLAPS),
+)
+SIGNAL_SCALE = 255  # Signals lie between 0 and 1, and travel as bytes.
+_EARLIER_SITES = 200
+
+
+class Inputs(NamedTuple):
+    history: NDArray[np.uint32]  # (start word + calls, CALL_PIECES)
+    site: NDArray[np.uint32]  # (SITE_SLOTS, SLOT_PIECES)
+    candidates: NDArray[np.uint32]  # (candidates, CANDIDATE_PIECES)
+    signals: NDArray[np.uint8]  # (candidates, SIGNALS)
+    strongest: NDArray[np.uint8]  # (SIGNALS,): each one's highest value, by which a candidate sees its rivals
+
+
+class Encoded(NamedTuple):
+    site: Site
+    candidates: list[Candidate]
+    groups: list[Group]  # Of each candidate.
+    inputs: Inputs
+
+
+def groups_at(site: Site, letters: str = "") -> list[Group]:
+    if site.kind is SiteKind.NEW:
+        return creatable_at(site, letters)
+    return members_at(site) if site.receiver else names_at(site)
+
+
+class Encoder:
+    """Encodes the sites of one member."""
+
+    def __init__(self, trace: Trace, scopes: Scopes) -> None:
+        self.scopes, self._contexts = scopes, MemberContexts(trace)
+        self._call_pieces = cache(pieces.call_pieces)
+
+    def encode(self, site: Site, groups: Sequence[Group]) -> Encoded | None:
+        groups = [group for group in groups if group.candidates]
+        if not groups:
+            return None
+        clues = Clues(site, self._contexts)
+        profiles = [profile_of(group) for group in groups]
+        candidates = [candidate for group in groups for candidate in group.candidates]
+        owners = [group for group in groups for _ in group.candidates]
+        bags = np.concatenate([profile.pieces for profile in profiles])
+        starts = list(accumulate((len(group.candidates) for group in groups), initial=0))
+        if site.receiver is None and site.kind is not SiteKind.NEW:
+            _mark_states(site, profiles, starts, candidates, bags)
+
+        word_ids = np.concatenate([profile.word_ids for profile in profiles])
+        shadowed = _shadowed(profiles, starts)
+        word_ids[shadowed] = 1  # So that they take no share of the counts.
+        outwardness = np.repeat(np.arange(len(groups), dtype=np.float32) / 4, np.diff(starts))
+        columns = [
+            self._count_signals(site, word_ids),
+            np.concatenate([profile.traits for profile in profiles]),
+            outwardness[:, None],
+            *_query_signals(clues, groups, profiles, starts),
+        ]
+        signals = (np.minimum(np.concatenate(columns, axis=1), 1) * SIGNAL_SCALE + 0.5).astype(np.uint8)
+        if shadowed:
+            kept = np.delete(np.arange(len(candidates)), shadowed).tolist()
+            candidates, owners = [candidates[row] for row in kept], [owners[row] for row in kept]
+            bags, signals = bags[kept], signals[kept]
+        site_bags = np.array(pieces.site_pieces(site, clues.tokens), np.uint32)
+        return Encoded(
+            site, candidates, owners, Inputs(self._history(site), site_bags, bags, signals, signals.max(axis=0))
+        )
+
+    def _history(self, site: Site) -> NDArray[np.uint32]:
+        calls = pieces.history_calls(site)
+        relations = pieces.relation_pieces(site, calls)
+        steps = [[*self._call_pieces(call), relation] for call, relation in zip(calls, relations, strict=True)]
+        return np.array([pieces.start_pieces(site), *steps], np.uint32)
+
+    def _count_signals(self, site: Site, word_ids: NDArray[np.uint32]) -> NDArray[np.float32]:
+        in_method = Table(self._contexts.keys_before(site)[-_EARLIER_SITES:])
+        keys = self._contexts.of([site]).T + word_ids  # (contexts, candidates)
+        counts = self.scopes.count(keys, in_method).reshape(-1, len(word_ids))
+        # The half keeps one use in one from looking as sure as fifty in fifty.
+        shares = counts / (counts.sum(axis=1, keepdims=True) + 0.5)
+        return np.concatenate([np.log1p(counts) / 6, np.sqrt(shares)]).T
+
+
+def _shadowed(profiles: Sequence[Profile], starts: Sequence[int]) -> list[int]:
+    """The rows of the words that an earlier candidate already has."""
+    rows = set()
+    for position, (profile, start) in enumerate(zip(profiles, starts, strict=False)):
+        rows.update(start + row for row in profile.repeats)
+        for earlier in profiles[:position]:
+            rows.update(start + profile.rows[word] for word in profile.rows.keys() & earlier.rows.keys())
+    return sorted(rows)
+
+
+def _mark_states(
+    site: Site,
+    profiles: Sequence[Profile],
+    starts: Sequence[int],
+    candidates: list[Candidate],
+    bags: NDArray[np.uint32],
+) -> None:
+    for profile, start in zip(profiles, starts, strict=False):
+        by_name = profile.postings[Facet.NAME]
+        for name in by_name.keys() & site.trace.events.keys():
+            for event in site.trace.events_before(name, site.time)[-1:]:
+                for row in by_name[name]:
+                    bags[start + row, -1] = pieces.state_piece(candidates[start + row], event.word)
+
+
+def _query_signals(
+    clues: Clues, groups: Sequence[Group], profiles: Sequence[Profile], starts: Sequence[int]
+) -> list[NDArray[np.float32]]:
+    queries: list[tuple[Facet, Mapping[str, float]]] = [(facet, terms(clues)) for facet, terms in RELATIONS.values()]
+    for names in OVERLAPS.values():
+        queries.append((Facet.TOPIC, dict.fromkeys(frozenset[str]().union(*map(topics, names(clues))), 1.0)))
+    width, views = len(queries), {view.info: view for view in clues.site.views}
+    cells: list[int] = []
+    weights: list[float] = []
+    for group, profile, start in zip(groups, profiles, starts, strict=False):
+        postings = profile.postings | typed_postings(clues.index, group, views.get(group.info) if group.info else None)
+        for column, (facet, terms) in enumerate(queries):
+            if terms and (rows_of := postings.get(facet)):
+                for term in terms.keys() & rows_of.keys():
+                    cells += [(start + row) * width + column for row in rows_of[term]]
+                    weights += [terms[term]] * len(rows_of[term])
+    found = np.bincount(np.array(cells, np.intp), weights, starts[-1] * width).astype(np.float32).reshape(-1, width)
+    relations, shared = found[:, : len(RELATIONS)], found[:, len(RELATIONS) :]
+    own_topics = np.concatenate([profile.topic_counts for profile in profiles])
+    source_topics = np.array([len(terms) or 1 for _, terms in queries[len(RELATIONS) :]], np.float32)
+    return [relations, shared / own_topics[:, None], shared / source_topics]

@@ -1,0 +1,174 @@
+"""How the workspace uses each word: sorted arrays of hashed (context, word) keys, one entry for each use."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import xxhash
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from nextcall_analysis.semantics.classes import Method
+from nextcall_analysis.semantics.index import TypeIndex
+from nextcall_analysis.sites.site import Role, Site, SiteKind, Trace
+from nextcall_analysis.sites.walker import walk
+from nextcall_analysis.syntax.source_file import CodeMember, read_outline
+from nextcall_analysis.types import erased_name, simple_name
+from nextcall_analysis.workspace import Workspace
+from nextcall_model.contexts import MemberContexts
+from nextcall_model.words import word_id
+
+SCOPES = ("method", "file", "folder", "workspace")
+
+
+class MemberUsage(Struct, frozen=True, array_like=True, gc=False):
+    keys: bytes
+    clues: str  # For guesses: a line `clue word` for each distinct call.
+    calls: int
+    resolved_calls: int
+
+
+class FileUsage(Struct, frozen=True, array_like=True):
+    members: dict[int, MemberUsage]  # By `member_digest`.
+
+    @property
+    def calls(self) -> int:
+        return sum(member.calls for member in self.members.values())
+
+    @property
+    def resolved_calls(self) -> int:
+        return sum(member.resolved_calls for member in self.members.values())
+
+
+def file_usage(workspace: Workspace, path: Path, text: bytes) -> FileUsage:
+    return usage_of_members(workspace.index_for(path), text, read_outline(text, path.stem).members, {})
+
+
+def usage_of_members(
+    index: TypeIndex, text: bytes, members: Iterable[CodeMember], known: Mapping[int, MemberUsage]
+) -> FileUsage:
+    """Only members whose text is not `known` are walked."""
+    usage = {}
+    for member in members:
+        digest = member_digest(member, text)
+        usage[digest] = known.get(digest) or _member_usage(walk(index, member, text[member.start : member.end]))
+    return FileUsage(usage)
+
+
+def member_digest(member: CodeMember, text: bytes) -> int:
+    return xxhash.xxh3_64_intdigest(text[member.start : member.end], word_id(member.class_name))
+
+
+def _member_usage(trace: Trace) -> MemberUsage:
+    overloads = np.array([overload_key(site.overload) for site in trace.calls if site.overload], np.uint32)
+    keys = MemberContexts(trace).keys.tobytes() + overloads.tobytes()
+    return MemberUsage(keys, clue_lines(trace.calls), len(trace.calls), sum(bool(site.owner) for site in trace.calls))
+
+
+def overload_key(method: Method) -> int:
+    return word_id(f"{method.owner.name} {method.name} {','.join(map(erased_name, method.parameters))}")
+
+
+def clues(site: Site) -> list[str]:
+    """What a receiver of unknown type can be recognised by, the surer first."""
+    return [
+        f"type:{simple_name(site.type_name)}" * bool(site.type_name),
+        f"name:{site.receiver.name}" if site.receiver and site.receiver.name else "",
+    ]
+
+
+def clue_lines(calls: Iterable[Site]) -> str:
+    lines = set()
+    for site in calls:
+        if site.kind is SiteKind.MEMBER and site.word.endswith(Role.CALL):
+            by_type, by_name = clues(site)
+            lines |= {f"\n{clue} {site.word}" for clue in ("" if site.owner else by_type, by_name) if clue}
+    return "".join(sorted(lines))
+
+
+class Table:
+    def __init__(self, keys: NDArray[np.uint32]) -> None:
+        self._keys = np.sort(keys, axis=None)
+
+    @classmethod
+    def of(cls, members: Iterable[MemberUsage]) -> "Table":
+        return cls(np.frombuffer(b"".join([member.keys for member in members]), np.uint32))
+
+    def count(self, keys: NDArray[np.uint32]) -> NDArray[np.intp]:
+        """Quickest when the keys are in order."""
+        return self._keys.searchsorted(keys, "right") - self._keys.searchsorted(keys)
+
+
+@dataclass(frozen=True)
+class Scopes:
+    """The usage around one member, without that member's own."""
+
+    neighbours: list[MemberUsage]  # The file's other members, as they are now.
+    as_indexed: Table  # The whole file, as the two tables below hold it.
+    folder: Table
+    workspace: Table
+    other_files: Iterable[FileUsage]
+
+    @cached_property
+    def file(self) -> Table:
+        return Table.of(self.neighbours)
+
+    def count(self, keys: NDArray[np.uint32], in_method: Table) -> NDArray[np.float32]:
+        """(scopes, *keys.shape). The scopes do not overlap, except that the workspace includes the folder."""
+        order = keys.argsort(axis=None)
+        wanted = keys.ravel()[order]
+        indexed = self.as_indexed.count(wanted)
+        counts = np.empty((len(SCOPES), keys.size), np.float32)
+        counts[:, order] = (
+            in_method.count(wanted),
+            self.file.count(wanted),
+            self.folder.count(wanted) - indexed,
+            self.workspace.count(wanted) - indexed,
+        )
+        return counts.reshape(len(SCOPES), *keys.shape)
+
+    def words_for(self, clue: str, in_method: str) -> Counter[str]:
+        members = [*self.neighbours, *(member for usage in self.other_files for member in usage.members.values())]
+        lines = in_method + "".join([member.clues for member in members])
+        return Counter(re.findall(rf"\n{re.escape(clue)} (.*)", lines))
+
+
+class Usage:
+    def __init__(self) -> None:
+        self.files: dict[Path, FileUsage] = {}
+        self._folders: dict[Path, dict[Path, FileUsage]] = {}
+        self.update({})
+
+    def update(self, files: Mapping[Path, FileUsage | None]) -> None:
+        """None removes a file. The whole table is sorted again, so give many files at once."""
+        for path, usage in files.items():
+            for held in (self.files, self._folders.setdefault(path.parent, {})):
+                held.pop(path, None)
+                held.update({path: usage} if usage else {})
+        self.workspace = _table_of(self.files.values())
+        self._folder_table = lru_cache(16)(lambda folder: _table_of(self._folders.get(folder, {}).values()))
+        self._file_table = lru_cache(16)(lambda path: _table_of([self.files[path]] if path in self.files else []))
+
+    def around(self, path: Path, current: FileUsage, member: int) -> Scopes:
+        """`current` is the file as it is now, and `member` the digest of the one to leave out."""
+        neighbours = [usage for digest, usage in current.members.items() if digest != member]
+        others = _Others(self.files, path)
+        return Scopes(neighbours, self._file_table(path), self._folder_table(path.parent), self.workspace, others)
+
+
+@dataclass(frozen=True)
+class _Others:
+    files: Mapping[Path, FileUsage]
+    path: Path
+
+    def __iter__(self) -> Iterator[FileUsage]:
+        own = self.files.get(self.path)
+        return (usage for usage in self.files.values() if usage is not own)
+
+
+def _table_of(files: Iterable[FileUsage]) -> Table:
+    return Table.of(member for usage in files for member in usage.members.values())
