@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,7 @@ class Inputs(NamedTuple):
 class Encoded(NamedTuple):
     site: Site
     candidates: list[Candidate]
+    words: list[str]
     groups: list[Group]  # Of each candidate.
     inputs: Inputs
 
@@ -63,8 +64,9 @@ class Encoder:
             return None
         clues = Clues(site, self._contexts)
         profiles = [profile_of(group) for group in groups]
-        candidates = [candidate for group in groups for candidate in group.candidates]
-        owners = [group for group in groups for _ in group.candidates]
+        candidates = list(chain.from_iterable(group.candidates for group in groups))
+        words = list(chain.from_iterable(profile.words for profile in profiles))
+        owners = list(chain.from_iterable([group] * len(group.candidates) for group in groups))
         bags = np.concatenate([profile.pieces for profile in profiles])
         starts = list(accumulate((len(group.candidates) for group in groups), initial=0))
         if site.receiver is None and site.kind is not SiteKind.NEW:
@@ -75,19 +77,18 @@ class Encoder:
         word_ids[shadowed] = 1  # So that they take no share of the counts.
         outwardness = np.repeat(np.arange(len(groups), dtype=np.float32) / 4, np.diff(starts))
         columns = [
-            self._count_signals(site, word_ids),
             np.concatenate([profile.traits for profile in profiles]),
             outwardness[:, None],
             *_query_signals(clues, groups, profiles, starts),
         ]
-        signals = (np.minimum(np.concatenate(columns, axis=1), 1) * SIGNAL_SCALE + 0.5).astype(np.uint8)
+        signals = np.hstack([self._count_signals(site, word_ids), _as_bytes(np.hstack(columns))])
         if shadowed:
-            kept = np.delete(np.arange(len(candidates)), shadowed).tolist()
-            candidates, owners = [candidates[row] for row in kept], [owners[row] for row in kept]
-            bags, signals = bags[kept], signals[kept]
+            for row in reversed(shadowed):
+                del candidates[row], words[row], owners[row]
+            bags, signals = np.delete(bags, shadowed, axis=0), np.delete(signals, shadowed, axis=0)
         site_bags = np.array(pieces.site_pieces(site, clues.tokens), np.uint32)
         return Encoded(
-            site, candidates, owners, Inputs(self._history(site), site_bags, bags, signals, signals.max(axis=0))
+            site, candidates, words, owners, Inputs(self._history(site), site_bags, bags, signals, signals.max(axis=0))
         )
 
     def _history(self, site: Site) -> NDArray[np.uint32]:
@@ -96,13 +97,20 @@ class Encoder:
         steps = [[*self._call_pieces(call), relation] for call, relation in zip(calls, relations, strict=True)]
         return np.array([pieces.start_pieces(site), *steps], np.uint32)
 
-    def _count_signals(self, site: Site, word_ids: NDArray[np.uint32]) -> NDArray[np.float32]:
+    def _count_signals(self, site: Site, word_ids: NDArray[np.uint32]) -> NDArray[np.uint8]:
         in_method = Table(self._contexts.keys_before(site)[-_EARLIER_SITES:])
-        keys = self._contexts.of([site]).T + word_ids  # (contexts, candidates)
-        counts = self.scopes.count(keys, in_method).reshape(-1, len(word_ids))
+        contexts = self._contexts.of([site]).T  # The first is the name alone: without it, a word is in no other.
+        used = self.scopes.holds(contexts[0] + word_ids, in_method)
+        counts = self.scopes.count(contexts + word_ids[used], in_method).reshape(len(SCOPES) * len(CONTEXTS), len(used))
         # The half keeps one use in one from looking as sure as fifty in fifty.
         shares = counts / (counts.sum(axis=1, keepdims=True) + 0.5)
-        return np.concatenate([np.log1p(counts) / 6, np.sqrt(shares)]).T
+        signals = np.zeros((len(word_ids), 2 * len(counts)), np.uint8)
+        signals[used] = _as_bytes(np.concatenate([np.log1p(counts) / 6, np.sqrt(shares)])).T
+        return signals
+
+
+def _as_bytes(signals: NDArray[np.float32]) -> NDArray[np.uint8]:
+    return (np.minimum(signals, 1) * SIGNAL_SCALE + 0.5).astype(np.uint8)
 
 
 def _shadowed(profiles: Sequence[Profile], starts: Sequence[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 import numpy as np
 
@@ -70,7 +70,7 @@ TRAITS: dict[str, Callable[[Candidate], float]] = {
 }
 
 
-class Facet(Enum):
+class Facet(IntEnum):
     """What candidates can be looked up by."""
 
     WORD = auto()
@@ -103,7 +103,7 @@ class Profile:
 
     def __init__(self, group: Group) -> None:
         candidates = group.candidates
-        words = [candidate.word for candidate in candidates]
+        self.words = words = [candidate.word for candidate in candidates]
         self.rows = {word: row for row, word in reversed(list(enumerate(words)))}
         self.repeats = [row for row, word in enumerate(words) if self.rows[word] != row]
         self.word_ids = np.array(list(map(word_id, words)), np.uint32)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from nextcall_analysis.semantics.subtyping import assignable_to, function_type
@@ -18,6 +18,7 @@ _NEARBY_TOKENS = 14
 _LONGEST_LITERAL = 200
 
 
+@lru_cache(1 << 14)
 def _name_in(word: str) -> str:
     return simple_name(word[:-1]) if word.endswith((Role.CALL, Role.RECEIVER, Role.CREATION)) else word
 

@@ -100,7 +100,12 @@ class Table:
 
     def count(self, keys: NDArray[np.uint32]) -> NDArray[np.intp]:
         """Quickest when the keys are in order."""
-        return self._keys.searchsorted(keys, "right") - self._keys.searchsorted(keys)
+        counts = np.zeros(len(keys), np.intp)
+        if len(self._keys):
+            first = self._keys.searchsorted(keys)
+            found = (self._keys.take(first, mode="clip") == keys).nonzero()[0]
+            counts[found] = self._keys.searchsorted(keys[found], "right") - first[found]
+        return counts
 
 
 @dataclass(frozen=True)
@@ -130,6 +135,10 @@ class Scopes:
             self.workspace.count(wanted) - indexed,
         )
         return counts.reshape(len(SCOPES), *keys.shape)
+
+    def holds(self, keys: NDArray[np.uint32], in_method: Table) -> NDArray[np.intp]:
+        """The positions of the keys that some scope may hold."""
+        return (in_method.count(keys) + self.file.count(keys) + self.workspace.count(keys)).nonzero()[0]
 
     def words_for(self, clue: str, in_method: str) -> Counter[str]:
         members = [*self.neighbours, *(member for usage in self.other_files for member in usage.members.values())]

@@ -1,0 +1,53 @@
+"""A folder of Java, indexed as the server would index it, and walked member by member."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import xxhash
+
+from nextcall_analysis.project.model import Project
+from nextcall_analysis.sites.site import Trace
+from nextcall_analysis.sites.walker import walk
+from nextcall_analysis.syntax.source_file import read_outline
+from nextcall_analysis.text import read_source
+from nextcall_analysis.workspace import Workspace
+from nextcall_model.encoding import Encoder
+from nextcall_model.usage import Usage, file_usage, member_digest
+
+
+class WalkedMember(NamedTuple):
+    """Valid until the next member is walked, which replaces the index's local classes."""
+
+    path: Path
+    start: int
+    trace: Trace
+    encoder: Encoder
+
+
+class Repository:
+    def __init__(self, project: Project, paths: Sequence[Path], warn: Callable[[str], None]) -> None:
+        self.workspace, self.usage = Workspace(project, warn), Usage()
+        self.workspace.load(paths)
+        # A copy would hold the answers to its original.
+        first_with = {xxhash.xxh128_digest(read_source(path)): path for path in sorted(self.workspace.files)[::-1]}
+        self.paths = sorted(first_with.values())
+        self.usage.update({path: file_usage(self.workspace, path, read_source(path)) for path in self.paths})
+
+    @property
+    def calls(self) -> int:
+        return sum(usage.calls for usage in self.usage.files.values())
+
+    @property
+    def resolved_calls(self) -> int:
+        return sum(usage.resolved_calls for usage in self.usage.files.values())
+
+    def members(self, path: Path, share: float = 1.0) -> Iterator[WalkedMember]:
+        """`share` takes a sample that depends only on each member's text."""
+        text, index = read_source(path), self.workspace.index_for(path)
+        for member in read_outline(text, path.stem).members:
+            digest = member_digest(member, text)
+            if digest % 10_000 < share * 10_000:
+                trace = walk(index, member, text[member.start : member.end])
+                scopes = self.usage.around(path, self.usage.files[path], digest)
+                yield WalkedMember(path, member.start, trace, Encoder(trace, scopes))
