@@ -34,7 +34,7 @@ async def main() -> None:
 
     @client.feature(lsp.WINDOW_WORK_DONE_PROGRESS_CREATE)
     @client.feature(lsp.WINDOW_LOG_MESSAGE)
-    def ignore(_: object) -> None: ...
+    def ignore(_: lsp.WorkDoneProgressCreateParams | lsp.LogMessageParams) -> None: ...
 
     @client.feature(lsp.WINDOW_SHOW_MESSAGE)
     def show(params: lsp.ShowMessageParams) -> None:

@@ -136,7 +136,7 @@ def test_resolving_adds_the_javadoc(editor):
     item = editor.item(in_method("till.$0"), "open")
     resolved = editor.request("completionItem/resolve", item)
     assert resolved.pop("documentation") == {"kind": "markdown", "value": "Opens the **drawer**."}
-    assert resolved == item
+    assert resolved == item | {"detail": "void Till.open()"}
 
 
 def test_another_servers_item_resolves_to_itself(editor):

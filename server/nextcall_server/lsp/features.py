@@ -14,9 +14,11 @@ from nextcall_server.lsp.items import OWN_DATA, ItemWriter
 from nextcall_server.lsp.server import Server
 from nextcall_server.lsp.signatures import signature_help
 from nextcall_server.lsp.transport import Json, dig
+from nextcall_server.wording import declaration
 
 TRIGGERS = {".": SiteKind.MEMBER, ":": SiteKind.REFERENCE}
 _SITE_AFTER = TRIGGERS | {" ": SiteKind.NEW}  # jdtls has the editor ask after every space.
+_MAX_NAMES_AWAY_FROM_A_DOT = 200  # The editor asks again at each letter.
 _LISTS_KEPT = 4  # An editor may still show, and resolve, a list from before the last request.
 
 
@@ -56,8 +58,10 @@ class Features:
         """An item that is not ours, or is from a list long gone, goes back as it came."""
         for writer in self._recent:
             match dig(item.data, OWN_DATA):
-                case [writer.key, int(number)] if 0 <= number < len(writer.references):
-                    reference = writer.references[number]
+                case [writer.key, int(number)] if 0 <= number < len(writer.written):
+                    suggestion, overload = writer.written[number]
+                    item.detail = item.detail or declaration(suggestion, overload)
+                    reference = overload.reference if overload else suggestion.reference
                     if text := reference and self._engine.documentation(writer.path, reference):
                         kind = lsp.MarkupKind.Markdown if self.abilities.markdown else lsp.MarkupKind.PlainText
                         item.documentation = lsp.MarkupContent(kind, text)
@@ -80,4 +84,8 @@ class Features:
             return None
         cursor = document.offset(position)
         completion = self._engine.complete(document.path, document.source, cursor)
-        return ItemWriter(completion, document, cursor, self.abilities, next(self._keys)) if completion else None
+        if completion is None:
+            return None
+        if completion.site not in TRIGGERS.values():
+            del completion.suggestions[_MAX_NAMES_AWAY_FROM_A_DOT:]
+        return ItemWriter(completion, document, cursor, self.abilities, next(self._keys))

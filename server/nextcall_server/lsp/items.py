@@ -4,14 +4,13 @@ import re
 
 from lsprotocol.types import CompletionItemKind, CompletionItemTag, InsertTextFormat
 
-from nextcall_analysis.declarations import MemberReference
 from nextcall_analysis.sites.site import SiteKind
 from nextcall_analysis.syntax.imports import import_insertion
 from nextcall_model.suggestion import Completion, Overload, Suggestion, SuggestionKind
 from nextcall_server.lsp.abilities import Abilities
 from nextcall_server.lsp.documents import Document
 from nextcall_server.lsp.transport import Json
-from nextcall_server.wording import CALLED, declaration, overload_note, parameter_list, summary, written_name
+from nextcall_server.wording import CALLED, overload_note, parameter_list, summary, written_name
 
 OWN_DATA = "nextcall"  # The key, in an item's `data`, of what `completionItem/resolve` needs.
 STAR = "★"
@@ -54,7 +53,7 @@ class ItemWriter:
         self.completion = completion
         self.path = document.path
         self.key = key  # Tells this list's items from those of earlier ones.
-        self.references: list[MemberReference | None] = []  # By the number in each item's data.
+        self.written: list[tuple[Suggestion, Overload | None]] = []  # By the number in each item's data.
         self._abilities = abilities
         self._document = document
         self._at_name_end = cursor == completion.end
@@ -102,9 +101,9 @@ class ItemWriter:
             "filterText": self._filter_text(suggestion, name),
             "textEdit": {"range": self._range, "newText": text},
             "insertTextFormat": text_format,
-            "data": {OWN_DATA: [self.key, len(self.references)]},
+            "data": {OWN_DATA: [self.key, len(self.written)]},
         }
-        self.references.append(overload.reference if overload else suggestion.reference)
+        self.written.append((suggestion, overload))
         self._describe(item, suggestion, overload, note, f"{STAR} " if starred else "")
         if overload.deprecated if overload else suggestion.deprecated:
             if self._abilities.deprecation_tags:
@@ -122,7 +121,6 @@ class ItemWriter:
         parameters, beside = parameter_list(suggestion, overload), star + summary(suggestion, overload)
         if self._abilities.label_details:
             item["labelDetails"] = {"detail": parameters + note, "description": beside}
-            item["detail"] = star + declaration(suggestion, overload)
         else:
             item["label"] += parameters
             item["detail"] = beside + note

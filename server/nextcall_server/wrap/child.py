@@ -1,12 +1,17 @@
 """The wrapped server's process."""
 
+import ctypes
 import shutil
-import subprocess
+import signal
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from subprocess import PIPE, Popen
 
 from nextcall_server.lsp.transport import Connection
+
+_PR_SET_PDEATHSIG = 1
 
 
 class Child(Connection):
@@ -14,7 +19,8 @@ class Child(Connection):
 
     def __init__(self, command: Sequence[str]) -> None:
         program = shutil.which(command[0]) or command[0]  # On Windows, only this finds `jdtls.bat` for `jdtls`.
-        process = subprocess.Popen([program, *command[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        tie = _die_with_parent if sys.platform == "linux" else None
+        process = Popen([program, *command[1:]], stdin=PIPE, stdout=PIPE, preexec_fn=tie)
         assert process.stdin and process.stdout
         super().__init__(process.stdout, process.stdin)
         self._process = process
@@ -31,3 +37,8 @@ class Child(Connection):
                 self._writer.close()
 
         self._sender.submit(close)
+
+
+def _die_with_parent() -> None:
+    """If we are killed outright, jdtls would take a minute to act on its closed input."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGTERM))

@@ -103,7 +103,7 @@ class Relay:
         if writer and writer.completion.suggestions:
             wait = _WAIT_AFTER_DOT if writer.completion.site is SiteKind.MEMBER else _WAIT_ELSEWHERE
             wait = wait if self._classpath.jdtls_is_ready else _WAIT_WHILE_STARTING
-            deadline = asyncio.get_running_loop().call_later(wait, self._jdtls_is_late, request["id"])
+            deadline = asyncio.get_running_loop().call_later(wait, self._answer_for_jdtls, request["id"])
             self._rankings[request["id"]] = _Ranking(writer, deadline)
 
     def _rank(self, request: Json) -> ItemWriter | None:
@@ -164,10 +164,6 @@ class Relay:
             return False
         self._editor.send(reply(message["id"], theirs | {"isIncomplete": incomplete, "items": items}))
         return True
-
-    def _jdtls_is_late(self, request_id: int | str) -> None:
-        self._jdtls.send({"jsonrpc": "2.0", "method": lsp.CANCEL_REQUEST, "params": {"id": request_id}})
-        self._answer_for_jdtls(request_id)
 
     def _jdtls_ended(self) -> None:
         self._jdtls_runs = False
