@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from nextcall_analysis.semantics.index import TypeIndex
 
 # Class files do not say which module a package is in; these are the packages of java.base that programs use.
-_JAVA_BASE = ("java.io", "java.lang", "java.math", "java.net", "java.nio", "java.security", "java.text", "java.time")
-_JAVA_BASE += ("java.util", "javax.crypto", "javax.net")
+_JAVA_BASE = (
+    *(f"java.{name}" for name in ("io", "lang", "math", "net", "nio", "security", "text", "time", "util")),
+    *("javax.crypto", "javax.net"),
+)
 _OTHER_MODULES = {
     "java.net.http": "java.net.http",
     "java.util.logging": "java.logging",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from nextcall_analysis.declarations import (
@@ -63,14 +64,10 @@ def read_class(
         flags |= PUBLIC | STATIC
     own_type = ClassType(name)
     supertypes = list(_written_supertypes(node)) if node else []
-    fields = [field for member in members for field in _read_fields(member, flags, own_type)]
-    methods = [_read_method(member, flags) for member in members if member.type in METHODS]
+    fields = [field for member in members for field in read_fields(member, flags, own_type)]
+    methods = [read_method(member, flags) for member in members if member.type in METHODS]
 
-    if flags & ENUM:
-        supertypes.insert(0, ClassType("java.lang.Enum", (own_type,)))
-        methods.append(MethodDeclaration("values", PUBLIC | STATIC, ArrayType(own_type)))
-        methods.append(MethodDeclaration("valueOf", PUBLIC | STATIC, own_type, (STRING,), ("name",)))
-    elif flags & ANNOTATION:
+    if flags & ANNOTATION:
         supertypes.append(ClassType("java.lang.annotation.Annotation"))
     elif node and node.type == "record_declaration":
         supertypes.insert(0, ClassType("java.lang.Record"))
@@ -83,7 +80,7 @@ def read_class(
     if not flags & (INTERFACE | ENUM) and all(method.name != CONSTRUCTOR for method in methods):
         methods.append(MethodDeclaration(CONSTRUCTOR, PUBLIC, VOID))
 
-    return ClassDeclaration(
+    declaration = ClassDeclaration(
         name,
         flags,
         tuple(supertypes),
@@ -94,6 +91,15 @@ def read_class(
         outer.name if outer else None,
         header,
     )
+    return as_enum(declaration) if flags & ENUM else declaration
+
+
+def as_enum(declaration: ClassDeclaration) -> ClassDeclaration:
+    own_type = ClassType(declaration.name)
+    values = MethodDeclaration("values", PUBLIC | STATIC, ArrayType(own_type))
+    value_of = MethodDeclaration("valueOf", PUBLIC | STATIC, own_type, (STRING,), ("name",))
+    supertypes = (ClassType("java.lang.Enum", (own_type,)), *declaration.supertypes)
+    return replace(declaration, supertypes=supertypes, methods=(*declaration.methods, values, value_of))
 
 
 def _written_supertypes(node: Node) -> Iterator[Type]:
@@ -105,7 +111,7 @@ def _written_supertypes(node: Node) -> Iterator[Type]:
                 yield from map(read_type, parts_of(listed))
 
 
-def _read_fields(member: Node, class_flags: int, own_type: Type) -> Iterator[FieldDeclaration]:
+def read_fields(member: Node, class_flags: int, own_type: Type) -> Iterator[FieldDeclaration]:
     if member.type == "enum_constant":
         yield FieldDeclaration(name_of(member), _member_flags(member) | PUBLIC | STATIC | FINAL | ENUM, own_type)
     elif member.type in FIELDS:
@@ -115,7 +121,7 @@ def _read_fields(member: Node, class_flags: int, own_type: Type) -> Iterator[Fie
             yield FieldDeclaration(name_of(declarator), flags, with_dimensions(written, declarator))
 
 
-def _read_method(member: Node, class_flags: int) -> MethodDeclaration:
+def read_method(member: Node, class_flags: int) -> MethodDeclaration:
     parameters, variadic = read_parameters(member.child_by_field_name("parameters"))
     flags = _member_flags(member) | VARARGS * variadic
     if class_flags & INTERFACE and not flags & PRIVATE:

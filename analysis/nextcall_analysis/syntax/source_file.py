@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from nextcall_analysis.declarations import ClassDeclaration, FileHeader
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
+from nextcall_analysis.syntax.lombok.expansion import merged, with_lombok
 from nextcall_analysis.syntax.parsing import name_of, parse, parts_of, text_of
 from nextcall_analysis.syntax.repair import without_bodies
 
@@ -55,9 +56,16 @@ def read_outline(text: bytes, file_stem: str) -> Outline:
     prefix = f"{header.package}." if header.package else ""
     classes: list[ClassDeclaration] = []
     code: list[CodeMember] = []
+    generated: dict[str, ClassDeclaration] = {}
+    uses_lombok = b"lombok" in text
 
     def add_class(node: Node | None, members: Sequence[Node], name: str, outer: ClassDeclaration | None) -> None:
         declaration = read_class(node, members, name, header, outer)
+        if node and uses_lombok:
+            declaration, *member_classes = with_lombok(node, members, declaration)
+            generated.update({member_class.name: member_class for member_class in member_classes})
+        if name in generated:
+            declaration = merged(declaration, generated.pop(name))
         classes.append(declaration)
         for member in members:
             if member.type not in CLASS_FLAGS:
@@ -73,7 +81,9 @@ def read_outline(text: bytes, file_stem: str) -> Outline:
             strays = loose if name_of(node) == file_stem else []
             add_class(node, [*_body_of(node), *strays], prefix + name_of(node), None)
     mentions = tuple(sorted(word.decode() for word in set(_CAPITALISED.findall(text))))
-    return Outline(SourceFile(tuple(classes), mentions), sorted(code, key=lambda m: m.start), not root.has_error)
+    return Outline(
+        SourceFile((*classes, *generated.values()), mentions), sorted(code, key=lambda m: m.start), not root.has_error
+    )
 
 
 def _body_of(class_node: Node) -> list[Node]:

@@ -10,6 +10,7 @@ from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, t
 from nextcall_analysis.types import UNKNOWN, ArrayType, Primitive, Type, TypeName, Wildcard
 
 ANNOTATIONS = ("annotation", "marker_annotation")
+PARAMETERS = ("formal_parameter", "spread_parameter")
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type", "void_type"})
 _MODIFIERS = {
     "public": flag.PUBLIC,
