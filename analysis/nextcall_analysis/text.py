@@ -25,5 +25,7 @@ def decode_source(data: bytes) -> bytes:
     except UnicodeDecodeError:
         import chardet
 
-        data = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace").encode()
+        # Code is mostly ASCII, which would drown the few comments that tell the encoding.
+        telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+        data = data.decode(chardet.detect(telling)["encoding"] or "utf-8", "replace").encode()
     return data.removeprefix(codecs.BOM_UTF8)

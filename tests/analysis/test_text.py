@@ -22,7 +22,7 @@ SOURCE = 'package shop;\r\n\r\n/** {0} */\r\nclass Cart {{\r\n    String label =
     ],
 )
 def test_other_encodings_become_utf8(encoding, words):
-    text = SOURCE.format(words)
+    text = "import java.util.concurrent.Future;\n" * 200 + SOURCE.format(words)
     assert decode_source(text.encode(encoding)) == text.encode()
 
 
