@@ -25,7 +25,7 @@ def decode_source(data: bytes) -> bytes:
     except UnicodeDecodeError:
         import chardet
 
-        # Code is mostly ASCII, which would drown the few comments that tell the encoding.
-        telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+        # Code is mostly ASCII, which would drown the few comments that tell the encoding. NULs tell UTF-16.
+        telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii() or b"\0" in line)
         data = data.decode(chardet.detect(telling)["encoding"] or "utf-8", "replace").encode()
     return data.removeprefix(codecs.BOM_UTF8)
