@@ -20,6 +20,7 @@ from nextcall_analysis.syntax.source_file import CodeMember, read_outline
 from nextcall_analysis.types import erased_name, simple_name
 from nextcall_analysis.workspace import Workspace
 from nextcall_model.contexts import MemberContexts
+from nextcall_model.team_counts import TeamCounts
 from nextcall_model.words import word_id
 
 SCOPES = ("method", "file", "folder", "workspace")
@@ -34,6 +35,7 @@ class MemberUsage(Struct, frozen=True, array_like=True, gc=False):
 
 class FileUsage(Struct, frozen=True, array_like=True):
     members: dict[int, MemberUsage]  # By `member_digest`.
+    identity: int = 0  # The hash of its class's qualified name, which an edit or another checkout leaves as it is.
 
     @property
     def calls(self) -> int:
@@ -52,11 +54,12 @@ def usage_of_members(
     index: TypeIndex, text: bytes, members: Iterable[CodeMember], known: Mapping[int, MemberUsage]
 ) -> FileUsage:
     """Only members whose text is not `known` are walked."""
-    usage = {}
+    usage, classes = {}, set()
     for member in members:
+        classes.add(member.class_name.partition("$")[0])
         digest = member_digest(member, text)
         usage[digest] = known.get(digest) or _member_usage(walk(index, member, text[member.start : member.end]))
-    return FileUsage(usage)
+    return FileUsage(usage, xxhash.xxh3_64_intdigest(min(classes, default="").encode(errors="replace")))
 
 
 def member_digest(member: CodeMember, text: bytes) -> int:
@@ -96,7 +99,11 @@ class Table:
 
     @classmethod
     def of(cls, members: Iterable[MemberUsage]) -> "Table":
-        return cls(np.frombuffer(b"".join([member.keys for member in members]), np.uint32))
+        return cls.of_keys([member.keys for member in members])
+
+    @classmethod
+    def of_keys(cls, keys: Iterable[bytes]) -> "Table":
+        return cls(np.frombuffer(b"".join(keys), np.uint32))
 
     def count(self, keys: NDArray[np.uint32]) -> NDArray[np.intp]:
         """Quickest when the keys are in order."""
@@ -117,6 +124,8 @@ class Scopes:
     folder: Table
     workspace: Table
     other_files: Iterable[FileUsage]
+    team: Table  # The team's files that are not in the workspace. They count as part of it.
+    as_trained: Table  # This file as `team` holds it, which it does only until the file is indexed.
 
     @cached_property
     def file(self) -> Table:
@@ -132,13 +141,14 @@ class Scopes:
             in_method.count(wanted),
             self.file.count(wanted),
             self.folder.count(wanted) - indexed,
-            self.workspace.count(wanted) - indexed,
+            self.workspace.count(wanted) - indexed + self.team.count(wanted) - self.as_trained.count(wanted),
         )
         return counts.reshape(len(SCOPES), *keys.shape)
 
     def holds(self, keys: NDArray[np.uint32], in_method: Table) -> NDArray[np.intp]:
         """The positions of the keys that some scope may hold."""
-        return (in_method.count(keys) + self.file.count(keys) + self.workspace.count(keys)).nonzero()[0]
+        held = in_method.count(keys) + self.file.count(keys) + self.workspace.count(keys) + self.team.count(keys)
+        return held.nonzero()[0]
 
     def words_for(self, clue: str, in_method: str) -> Counter[str]:
         members = [*self.neighbours, *(member for usage in self.other_files for member in usage.members.values())]
@@ -150,6 +160,12 @@ class Usage:
     def __init__(self) -> None:
         self.files: dict[Path, FileUsage] = {}
         self._folders: dict[Path, dict[Path, FileUsage]] = {}
+        self.use_team({})
+
+    def use_team(self, counts: TeamCounts) -> None:
+        """Add a model's counts to the workspace's, in place of any earlier model's."""
+        self._team = counts
+        self._team_table = lru_cache(1)(lambda identities: Table.of_keys(counts[each] for each in identities))
         self.update({})
 
     def update(self, files: Mapping[Path, FileUsage | None]) -> None:
@@ -159,6 +175,8 @@ class Usage:
                 held.pop(path, None)
                 held.update({path: usage} if usage else {})
         self.workspace = _table_of(self.files.values())
+        self._elsewhere = frozenset(self._team.keys() - {usage.identity for usage in self.files.values()})
+        self.team = self._team_table(self._elsewhere)
         self._folder_table = lru_cache(16)(lambda folder: _table_of(self._folders.get(folder, {}).values()))
         self._file_table = lru_cache(16)(lambda path: _table_of([self.files[path]] if path in self.files else []))
 
@@ -166,7 +184,14 @@ class Usage:
         """`current` is the file as it is now, and `member` the digest of the one to leave out."""
         neighbours = [usage for digest, usage in current.members.items() if digest != member]
         others = _Others(self.files, path)
-        return Scopes(neighbours, self._file_table(path), self._folder_table(path.parent), self.workspace, others)
+        indexed, folder = self._file_table(path), self._folder_table(path.parent)
+        trained = Table.of_keys([self._team[current.identity]] if current.identity in self._elsewhere else [])
+        return Scopes(neighbours, indexed, folder, self.workspace, others, self.team, trained)
+
+    def without(self, paths: Iterable[Path]) -> Scopes:
+        """The usage that these files would find around them as a new workspace, with nothing written in it yet."""
+        own = _table_of(self.files[path] for path in paths)
+        return Scopes([], own, own, self.workspace, (), self.team, Table.of(()))
 
 
 @dataclass(frozen=True)
