@@ -13,7 +13,7 @@ from nextcall_analysis.syntax.source_file import read_outline
 from nextcall_analysis.text import read_source
 from nextcall_analysis.workspace import Workspace
 from nextcall_model.encoding import Encoder
-from nextcall_model.usage import Usage, file_usage, member_digest
+from nextcall_model.usage import Scopes, Usage, file_usage, member_digest
 
 
 class WalkedMember(NamedTuple):
@@ -34,6 +34,13 @@ class Repository:
         self.paths = sorted(first_with.values())
         self.usage.update({path: file_usage(self.workspace, path, read_source(path)) for path in self.paths})
 
+    @classmethod
+    def indexed(cls, workspace: Workspace, usage: Usage) -> "Repository":
+        """Of the files that `usage` has counted already."""
+        repository = cls.__new__(cls)
+        repository.workspace, repository.usage, repository.paths = workspace, usage, sorted(usage.files)
+        return repository
+
     @property
     def calls(self) -> int:
         return sum(usage.calls for usage in self.usage.files.values())
@@ -42,12 +49,12 @@ class Repository:
     def resolved_calls(self) -> int:
         return sum(usage.resolved_calls for usage in self.usage.files.values())
 
-    def members(self, path: Path, share: float = 1.0) -> Iterator[WalkedMember]:
-        """`share` takes a sample that depends only on each member's text."""
+    def members(self, path: Path, share: float = 1.0, instead: Scopes | None = None) -> Iterator[WalkedMember]:
+        """`share` takes a sample that depends only on each member's text. `instead` replaces the usage around."""
         text, index = read_source(path), self.workspace.index_for(path)
         for member in read_outline(text, path.stem).members:
             digest = member_digest(member, text)
             if digest % 10_000 < share * 10_000:
                 trace = walk(index, member, text[member.start : member.end])
-                scopes = self.usage.around(path, self.usage.files[path], digest)
+                scopes = instead or self.usage.around(path, self.usage.files[path], digest)
                 yield WalkedMember(path, member.start, trace, Encoder(trace, scopes))

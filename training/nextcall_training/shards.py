@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
@@ -34,7 +35,7 @@ class Block(NamedTuple):
 
 def write_shard(path: Path, examples: Iterable[Example]) -> None:
     """The file appears only when it is whole."""
-    unfinished, remaining = path.with_suffix(".part"), iter(examples)
+    unfinished, remaining = path.with_suffix(f".{uuid4().hex}.part"), iter(examples)
     with pq.ParquetWriter(unfinished, _SCHEMA, compression="zstd", use_dictionary=False, write_statistics=False) as out:
         while block := list(islice(remaining, BLOCK_EXAMPLES)):
             rows = [(e.kind, e.answer, *(array.tobytes() for array in (*e.inputs, e.offsets))) for e in block]
