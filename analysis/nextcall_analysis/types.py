@@ -38,6 +38,7 @@ class TypeName(Struct, frozen=True, array_like=True, omit_defaults=True, tag=4):
 
     name: str
     arguments: tuple[Type, ...] = ()
+    outer: TypeName | None = None  # Only where it has type arguments: `Outer<T>.Inner`.
 
 
 class TypeVariable(Struct, eq=False, array_like=True, tag=5):
@@ -76,6 +77,7 @@ BOXES = {
     )
 }
 UNBOXED = {box.name: primitive for primitive, box in BOXES.items()}
+MAX_TYPE_PARTS = 200
 _QUALIFIER = re.compile(r".*[.$](?=[^.$])")
 
 
@@ -130,6 +132,21 @@ def substitute_class(type_: ClassType, bindings: Bindings) -> ClassType:
         return type_
     arguments = tuple([substitute(argument, bindings) for argument in type_.arguments])
     return ClassType(type_.name, arguments, type_.outer and substitute_class(type_.outer, bindings))
+
+
+def within_bounds(type_: Type) -> Type:
+    """The erasure of a type that is too large to be meant: a chain of calls can double one at every link."""
+    parts = [type_]
+    for part in parts:
+        if isinstance(part, ClassType):
+            parts += part.arguments
+        elif isinstance(part, ArrayType):
+            parts.append(part.element)
+        elif isinstance(part, Wildcard):
+            parts += filter(None, (part.upper, part.lower))
+        if len(parts) > MAX_TYPE_PARTS:
+            return UNKNOWN if isinstance(type_, ArrayType) else erasure(type_)
+    return type_
 
 
 def simple_name(name: str) -> str:

@@ -28,13 +28,14 @@ class Workspace:
         self._module_of = cache(project.module_of)
         self._library = cache(lambda path, release: open_library(path, warn, release))
         self._jdk = cache(lambda release: open_jdk(project.java_home, release, warn))
+        self._latest_jdk, self._warn_once = open_jdk(None, None, warn), cache(warn)
         self._classpath_digest = cache(self._digest_classpath)
 
     def load(self, paths: Iterable[Path]) -> None:
         for path in paths:
             try:
                 self.set_file(path, read_declarations(read_source(path), path.stem))
-            except (OSError, SourceRefused, RecursionError) as fault:
+            except (OSError, SourceRefused) as fault:
                 self.warn(f"Skipped {path}: {fault}")
 
     def set_file(self, path: Path, source: SourceFile) -> None:
@@ -65,7 +66,8 @@ class Workspace:
         if (module.name, near) not in self._indexes:
             libraries = [self._library(path, module.release) for path in module.libraries]
             sources = _Sources(self, module, near)
-            self._indexes[module.name, near] = TypeIndex(sources, self._jdk(module.release), libraries)
+            jdk = self._jdk(module.release)
+            self._indexes[module.name, near] = TypeIndex(sources, jdk, libraries, self._latest_jdk, self._warn_once)
         return self._indexes[module.name, near]
 
     def _source_root(self, path: Path) -> Path:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nextcall_analysis.declarations import PRIVATE, PROTECTED, PUBLIC, STATIC
-from nextcall_analysis.semantics.classes import ClassInfo
+from nextcall_analysis.semantics.classes import ClassInfo, Method
 
 # From the least access to the most.
 _PUBLIC, _PROTECTED_STATIC, _PROTECTED, _PACKAGE, _PRIVATE = range(5)
@@ -19,6 +19,10 @@ def access_level(viewers: Sequence[ClassInfo], owner: ClassInfo, receiver: Class
     if any(receiver is None or heir.name in receiver.ancestors for heir in heirs):
         return _PROTECTED
     return _PROTECTED_STATIC if heirs else _PUBLIC
+
+
+def may_call(viewers: Sequence[ClassInfo], method: Method) -> bool:
+    return is_accessible(method.flags, access_level(viewers, method.owner, None))
 
 
 def is_accessible(flags: int, level: int) -> bool:

@@ -65,6 +65,7 @@ class ClassInfo:
         self.derived: dict[object, Any] = {}  # What others work out from this class, and that goes when it does.
         self.is_local = around is not None
         self._around = around
+        self._heading: TypeScope | None = None
         self._supertypes: tuple[ClassType, ...] | None = None
         self._has_unknown_supertype = False
         self._own_methods: dict[str, tuple[Method, ...]] = {}
@@ -81,10 +82,16 @@ class ClassInfo:
         outer = self._around.enclosing_class if self._around else self.outer
         return outer.top_level if outer else self
 
-    @cached_property
+    @property
     def _heading_scope(self) -> TypeScope:
-        around = self._around or (self.outer.scope if self.outer else self.index.file_scope(self.declaration.header))
-        return around.with_parameters(self.declaration.type_parameters)
+        if self._heading is None:
+            around = self._around or (
+                self.outer.scope if self.outer else self.index.file_scope(self.declaration.header)
+            )
+            # Kept before the bounds are linked, which can lead back here.
+            self._heading = around.with_variables(self.declaration.type_parameters)
+            self._heading.link_bounds(self.declaration.type_parameters)
+        return self._heading
 
     @cached_property
     def scope(self) -> TypeScope:
@@ -144,8 +151,11 @@ class ClassInfo:
         if len(type_.arguments) != len(self.variables):
             return None
         bindings: dict[TypeVariable, Type] = dict(zip(self.variables, type_.arguments, strict=True))
-        if type_.outer and self.outer:
-            bindings.update(self.outer.bindings(type_.outer) or {})
+        if self.outer and self.own_type.outer:
+            around = self.outer.bindings(type_.outer or ClassType(self.outer.name))
+            if around is None and not self.variables:
+                return None
+            bindings.update(around or {})
         return bindings
 
     @cached_property
@@ -210,6 +220,20 @@ class ClassInfo:
                     pending.append(above)
         return None
 
+    def as_outer_of(self, member: ClassInfo) -> ClassType | None:
+        """Inside `Outer<T>`, `Inner` is `Outer<T>.Inner`; in a subclass of `Outer<String>`, `Outer<String>.Inner`."""
+        outer = member.outer
+        if outer is None or member.flags & STATIC or not outer.is_generic:
+            return None
+        if outer is self:
+            return self.own_type
+        return self.ancestors[outer.name][1] if outer.name in self.ancestors else None
+
+    @cached_property
+    def is_generic(self) -> bool:
+        """Its members' types may hold its own variables, or those of the classes around it."""
+        return bool(self.variables or self.own_type.outer)
+
     @cached_property
     def functional_method(self) -> Method | None:
         """The one abstract method, if this is an interface that a lambda can implement."""
@@ -226,7 +250,7 @@ class ClassInfo:
 
     def member_type(self, type_: Type, owner: ClassInfo) -> Type:
         """A type written in an ancestor, in terms of this class's variables."""
-        if owner is self or not owner.variables:
+        if owner is self or not owner.is_generic:
             return type_
         bindings = owner.bindings(self.ancestors[owner.name][1])
         return erasure(type_) if bindings is None else substitute(type_, bindings)

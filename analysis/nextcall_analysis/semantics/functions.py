@@ -7,7 +7,7 @@ from nextcall_analysis.declarations import STATIC
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.semantics.overloads import Call, Signature, constructor_signatures, method_signature
 from nextcall_analysis.semantics.subtyping import FunctionType, View, as_supertype, is_subtype, views
-from nextcall_analysis.types import UNINFERRED, UNKNOWN, VOID, ArrayType, ClassType, Type, boxed
+from nextcall_analysis.types import UNINFERRED, VOID, ArrayType, ClassType, Type, boxed
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class MethodReference:
                 if signature := call.choose(parameters[1:]):
                     return call.result(signature, parameters[1:], False)
         call = Call(self.index, [signature for signature, unbound in self._forms(self.qualifier) if not unbound])
-        return call.result(call.choose(parameters), parameters, False) if call.signatures else UNKNOWN
+        return call.result(call.choose(parameters), parameters, False)
 
     def _typed_as(self, receiver: Type) -> Type:
         """`Map.Entry::getKey` takes its type arguments from the value that it is applied to."""

@@ -1,6 +1,6 @@
 """The classes that one module can see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from nextcall_analysis.declarations import (
@@ -17,6 +17,7 @@ from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.type_scope import FileScope
 from nextcall_analysis.types import INT, ArrayType, ClassType, TypeName, erased_name, package_of, simple_name
 
+_MAX_NAME_PARTS = 100
 # Gives arrays their members (JLS 10.7).
 ARRAY_CLASS = ClassDeclaration(
     "[]",
@@ -29,8 +30,17 @@ ARRAY_CLASS = ClassDeclaration(
 
 
 class TypeIndex:
-    def __init__(self, sources: Library, jdk: Library, libraries: Sequence[Library]) -> None:
-        self.sources, self.jdk, self._libraries = sources, jdk, libraries
+    def __init__(
+        self,
+        sources: Library,
+        jdk: Library,
+        libraries: Sequence[Library],
+        latest_jdk: Library,
+        warn: Callable[[str], None],
+    ) -> None:
+        self.sources, self.jdk, self._libraries, self._latest_jdk = sources, jdk, libraries, latest_jdk
+        self.warn = warn
+        self.beyond_release: set[str] = set()  # Found only in the latest JDK: understood where written, never offered.
         self.local_classes: dict[str, ClassInfo] = {}  # Those of the member last walked.
         self._classes: dict[str, ClassInfo | None] = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
         self._canonical: dict[str, ClassInfo | None] = {}
@@ -41,6 +51,9 @@ class TypeIndex:
         if name not in self._classes:
             found = (library.find(name) for library in self._providers(package_of(name)))
             declaration = next(filter(None, found), None)
+            # A build's release may be older than some of its sources, as in a multi-release jar.
+            if not declaration and name.startswith("java.") and (declaration := self._latest_jdk.find(name)):
+                self.beyond_release.add(name)
             self._classes[name] = ClassInfo(self, declaration) if declaration else None
         return self._classes[name] or self.local_classes.get(name)
 
@@ -48,7 +61,9 @@ class TypeIndex:
         """By the name that an import would use."""
         if name not in self._canonical:
             container, _, simple = name.rpartition(".")
-            outer = None if self.find(name) or not container else self.find_canonical(container)
+            outer = (
+                None if self.find(name) or not 0 < name.count(".") < _MAX_NAME_PARTS else self.find_canonical(container)
+            )
             self._canonical[name] = outer.member_class(simple) if outer else self.find(name)
         return self._canonical[name]
 

@@ -40,6 +40,7 @@ class Function(Protocol):
 
 Argument: TypeAlias = "Type | Function"
 _TYPES = (ClassType, Primitive, TypeName, TypeVariable, ArrayType, Wildcard)
+_SPREAD_ARGUMENTS = 8  # How many are weighed, so that a table of thousands takes linear time.
 _BY_SUBTYPING, _BY_BOXING, _BY_SPREADING, _NOT_AT_ALL = range(4)
 
 
@@ -67,7 +68,7 @@ class Signature(NamedTuple):
 
 
 def method_signature(view: View, method: Method) -> Signature:
-    if method.flags & STATIC or not (method.owner.variables or method.owner.own_type.outer):
+    if method.flags & STATIC or not method.owner.is_generic:
         if method.name == "getClass" and not method.parameters:
             return Signature(method, (), (), ClassType("java.lang.Class", (Wildcard(erasure(view.type)),)))
         return Signature(method, method.variables, method.parameters, method.result)
@@ -138,6 +139,8 @@ class Call:
 
     def result(self, signature: Signature | None, arguments: Sequence[Argument], has_target: bool) -> Type:
         """`has_target` says that the call is the whole expression, so that the hint is really its target type."""
+        if not self.signatures:
+            return UNKNOWN
         if signature is None:  # The arguments are wrong, but the overloads may agree.
             results = {self.result(s._replace(parameters=()), (), has_target) for s in self.signatures}
             return results.pop() if len(results) == 1 else UNKNOWN
@@ -161,7 +164,7 @@ class Call:
     def _infer(self, signature: Signature, arguments: Sequence[Argument], spread: bool, use_hint: bool) -> Inference:
         inference = Inference(self._index, signature.variables)
         functions = []
-        for position, argument in enumerate(arguments):
+        for position, argument in enumerate(arguments[: len(signature.parameters) + _SPREAD_ARGUMENTS]):
             formal = signature.parameter(position, spread)
             if isinstance(argument, _TYPES):
                 inference.constrain(formal, Relation.ABOVE, argument)
@@ -189,7 +192,7 @@ class Call:
 
     def _phase(self, signature: Signature, arguments: Sequence[Argument], spread: bool) -> int:
         phase = _BY_SUBTYPING
-        for position, argument in enumerate(arguments):
+        for position, argument in enumerate(arguments[: len(signature.parameters) + _SPREAD_ARGUMENTS]):
             formal = signature.parameter(position, spread)
             if not isinstance(argument, _TYPES):
                 function = function_type(self._index, formal)

@@ -25,6 +25,7 @@ from nextcall_analysis.types import (
     substitute_class,
 )
 
+_MAX_MERGING = 2  # The bound of Integer and String is infinite: Comparable<? extends Comparable<...>>.
 NUMERIC = ("byte", "short", "int", "long", "float", "double")
 _WIDER = {name: frozenset(NUMERIC[rank:]) for rank, name in enumerate(NUMERIC)}
 _WIDER |= {"char": frozenset({"char", *NUMERIC[2:]}), "boolean": frozenset({"boolean"})}
@@ -43,7 +44,7 @@ class View(NamedTuple):
         bindings = self.info.bindings(self.type)
         inherited = self.info.member_type(type_, member.owner)
         if bindings is None:
-            return erasure(type_) if member.owner.variables else type_
+            return erasure(type_) if member.owner.is_generic else type_
         return substitute(inherited, bindings)
 
 
@@ -136,34 +137,46 @@ def assignable_to(index: TypeIndex, name: str) -> frozenset[str]:
     return names
 
 
-def common_supertype(index: TypeIndex, first: Type, second: Type) -> Type:
+def common_supertype(index: TypeIndex, first: Type, second: Type, depth: int = 0) -> Type:
+    """The least upper bound (JLS 4.10.4)."""
     if first == second or second == NULL or second is UNINFERRED or isinstance(second, TypeName):
         return first
     if first == NULL or first is UNINFERRED or isinstance(first, TypeName):
         return second
     if isinstance(first, ArrayType) and isinstance(second, ArrayType):
-        return ArrayType(common_supertype(index, first.element, second.element))
+        if isinstance(first.element, Primitive) or isinstance(second.element, Primitive):
+            return OBJECT
+        return ArrayType(common_supertype(index, first.element, second.element, depth))
+    for one, other in ((first, second), (second, first)):
+        if isinstance(one, TypeVariable) and isinstance(other, TypeVariable) and other in one.bounds:
+            return other
     above_second = {name for info, _ in views(index, second) for name in info.ancestors}
-    shared: list[ClassInfo] = []
-    for view in views(index, first):
-        for info, _ in view.info.ancestors.values():
-            if info.name in above_second and all(info.name not in lower.ancestors for lower in shared):
-                shared.append(info)
-    shared.sort(key=lambda info: info.flags & INTERFACE)
-    bounds = tuple(_merged(as_supertype(index, first, i.name), as_supertype(index, second, i.name)) for i in shared)
+    common = {
+        info for view in views(index, first) for info, _ in view.info.ancestors.values() if info.name in above_second
+    }
+    above_others = {name for info in common for name in info.ancestors if name != info.name}
+    # As javac orders them: the class, then the interfaces that lie deepest.
+    least = sorted(
+        (i for i in common if i.name not in above_others),
+        key=lambda i: (i.flags & INTERFACE, -len(i.ancestors), i.name),
+    )
+    bounds = tuple(_merged(index, first, second, info.name, depth) for info in least)
     return bounds[0] if len(bounds) == 1 else TypeVariable("", bounds)
 
 
-def _merged(first: ClassType | None, second: ClassType | None) -> ClassType:
-    if first is None or second is None:
-        return OBJECT
-    if len(first.arguments) != len(second.arguments):
-        return ClassType(first.name)
-    arguments = (
-        b if a is UNINFERRED else a if b is UNINFERRED or erased_name(a) == erased_name(b) else Wildcard()
-        for a, b in zip(first.arguments, second.arguments, strict=True)
-    )
-    return ClassType(first.name, tuple(arguments))
+def _merged(index: TypeIndex, first: Type, second: Type, name: str, depth: int) -> ClassType:
+    one, other = as_supertype(index, first, name), as_supertype(index, second, name)
+    if one is None or other is None or len(one.arguments) != len(other.arguments):
+        return ClassType(name)
+    arguments: list[Type] = []
+    for mine, theirs in zip(one.arguments, other.arguments, strict=True):
+        if mine == theirs or mine is UNINFERRED or theirs is UNINFERRED:
+            arguments.append(theirs if mine is UNINFERRED else mine)
+        else:
+            arguments.append(
+                Wildcard(common_supertype(index, mine, theirs, depth + 1) if depth < _MAX_MERGING else None)
+            )
+    return ClassType(name, tuple(arguments), one.outer)
 
 
 class FunctionType(NamedTuple):
@@ -180,7 +193,11 @@ def function_type(index: TypeIndex, interface: Type) -> FunctionType | None:
     method = info and info.functional_method
     if not info or not method:
         return None
-    arguments = (a.upper or a.lower or UNINFERRED if isinstance(a, Wildcard) else a for a in interface.arguments)
+    arguments = list(interface.arguments)
+    for position, (argument, variable) in enumerate(zip(arguments, info.variables, strict=False)):
+        if isinstance(argument, Wildcard):
+            unbounded = erasure(variable) if variable.bounds else UNINFERRED
+            arguments[position] = argument.upper or argument.lower or unbounded
     view = View(info, ClassType(interface.name, tuple(arguments), interface.outer))
     parameters = tuple([view.type_of(method, parameter) for parameter in method.parameters])
     return FunctionType(parameters, view.type_of(method, method.result), method)

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from nextcall_analysis.declarations import PUBLIC, STATIC, FileHeader, TypeParameter
+from nextcall_analysis.declarations import PUBLIC, FileHeader, TypeParameter
 from nextcall_analysis.types import ArrayType, ClassType, Type, TypeName, TypeVariable, Wildcard
 
 if TYPE_CHECKING:
     from nextcall_analysis.semantics.classes import ClassInfo
     from nextcall_analysis.semantics.index import TypeIndex
 
+MAX_TYPE_PARAMETERS = 100
 # Class files do not say which module a package is in; these are the packages of java.base that programs use.
 _JAVA_BASE = (
     *(f"java.{name}" for name in ("io", "lang", "math", "net", "nio", "security", "text", "time", "util")),
@@ -42,15 +43,22 @@ class TypeScope:
         return self._owner or (self._parent.enclosing_class if self._parent else None)
 
     def with_parameters(self, parameters: Sequence[TypeParameter]) -> TypeScope:
+        scope = self.with_variables(parameters)
+        scope.link_bounds(parameters)
+        return scope
+
+    def with_variables(self, parameters: Sequence[TypeParameter]) -> TypeScope:
         if not parameters:
             return self
-        variables = tuple(TypeVariable(parameter.name) for parameter in parameters)
+        variables = tuple(TypeVariable(parameter.name) for parameter in parameters[:MAX_TYPE_PARAMETERS])
         scope = TypeScope(self.index, self, {variable.name: variable for variable in variables})
         scope.variables = variables
-        for variable, parameter in zip(variables, parameters, strict=True):
-            bounds = map(scope.link, parameter.bounds)
-            variable.bounds = tuple(bound for bound in bounds if not _leads_to(bound, variable))
         return scope
+
+    def link_bounds(self, parameters: Sequence[TypeParameter]) -> None:
+        for variable, parameter in zip(self.variables, parameters, strict=False):
+            bounds = map(self.link, parameter.bounds)
+            variable.bounds = tuple(bound for bound in bounds if not _leads_to(bound, variable))
 
     def find(self, name: str) -> Type | None:
         """The class or type variable that a simple name means here."""
@@ -60,22 +68,21 @@ class TypeScope:
 
     def _look_up(self, name: str) -> Type | None:
         if self._owner and (member := self._owner.member_class(name)):
-            # An inner class inherited from `Outer<String>` is `Outer<String>.Inner`.
-            outer = next((type_ for type_ in self._owner.supertypes if type_.name == member.declaration.outer), None)
-            return ClassType(
-                member.name, (), outer if outer and outer.arguments and not member.flags & STATIC else None
-            )
+            return ClassType(member.name, (), self._owner.as_outer_of(member))
         return self._parent.find(name) if self._parent else None
 
     def link(self, type_: Type) -> Type:
         if isinstance(type_, TypeName):
             found = self._find_dotted(type_.name) if "." in type_.name else self.find(type_.name)
-            if not type_.arguments:
+            if not type_.arguments and not type_.outer:
                 return found or type_
             arguments = tuple([self.link(argument) for argument in type_.arguments])
-            if isinstance(found, ClassType):
-                return ClassType(found.name, arguments, found.outer)
-            return TypeName(type_.name, arguments)
+            if not isinstance(found, ClassType):
+                return TypeName(type_.name, arguments)
+            written_outer = type_.outer and self.link(type_.outer)
+            return ClassType(
+                found.name, arguments, written_outer if isinstance(written_outer, ClassType) else found.outer
+            )
         if isinstance(type_, ClassType) and (type_.arguments or type_.outer):
             outer = type_.outer and self.link(type_.outer)
             arguments = tuple([self.link(argument) for argument in type_.arguments])
@@ -127,11 +134,14 @@ class FileScope(TypeScope):
         package = self.header.package
         if found := self.index.find(f"{package}.{name}" if package else name):
             return ClassType(found.name)
+        last_resort = None
         for container in self.on_demand:
             found = self.index.find_canonical(f"{container}.{name}")
             if found and (found.flags & PUBLIC or found.package == package):
-                return ClassType(found.name)
-        return None
+                if found.name not in self.index.beyond_release:
+                    return ClassType(found.name)
+                last_resort = ClassType(found.name)
+        return last_resort
 
     def static_sources(self, member: str | None = None) -> list[ClassInfo]:
         """The classes from which a member is statically imported by name, or with None, by `*`."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from nextcall_analysis.declarations import INTERFACE, STATIC
+from nextcall_analysis.declarations import INTERFACE, PUBLIC, STATIC
+from nextcall_analysis.semantics.access import may_call
 from nextcall_analysis.semantics.functions import Lambda, MethodReference
 from nextcall_analysis.semantics.overloads import (
     Argument,
@@ -16,26 +17,36 @@ from nextcall_analysis.semantics.overloads import (
 )
 from nextcall_analysis.semantics.subtyping import FunctionType, View, as_supertype, function_type, views
 from nextcall_analysis.sites.names import NameWalker
-from nextcall_analysis.sites.site import THIS, Context, Meaning, Role, Site, SiteKind, Value
+from nextcall_analysis.sites.site import THIS, Context, Frame, Meaning, Role, Site, SiteKind, Value
 from nextcall_analysis.syntax.parsing import LATE_CONSTRUCTOR_CALLS, child_of_kind, parts_of, text_of
 from nextcall_analysis.syntax.repair import CURSOR
 from nextcall_analysis.syntax.type_syntax import read_parameters, read_type
 from nextcall_analysis.types import (
+    INT,
+    STRING,
     UNINFERRED,
     UNKNOWN,
     VOID,
     ClassType,
     Type,
     TypeName,
+    Wildcard,
     erased_name,
     substitute,
+    within_bounds,
 )
 
 VAR = (TypeName("var"), TypeName("val"), TypeName("lombok.val"), TypeName("lombok.var"))
 _STATEMENT_EXPRESSIONS = frozenset(
     {"method_invocation", "object_creation_expression", "assignment_expression", "update_expression"}
 )
+_OF_ANY_OBJECT: dict[str, Type] = {
+    "toString": STRING,
+    "hashCode": INT,
+    "getClass": ClassType("java.lang.Class", (Wildcard(),)),
+}
 _MAX_KEY = 80
+_MAX_PARAMETERS = 255  # JVMS 4.3.3
 
 
 class CallWalker(NameWalker):
@@ -65,6 +76,8 @@ class CallWalker(NameWalker):
         self._note_call(site, name + Role.CALL, signatures[0].method.owner.name if signatures else "")
         self.note_event(site.receiver_key, site.word)
         result = self._call(node, signatures, context, site, is_whole)
+        if result == UNKNOWN and not parts_of(node.child_by_field_name("arguments")):
+            result = _OF_ANY_OBJECT.get(name, UNKNOWN)
 
         if receiver and receiver.meaning is Meaning.VALUE and receiver.key and _is_fluent(site, result):
             return Value(result, receiver.key, receiver.name, site.word)
@@ -86,22 +99,29 @@ class CallWalker(NameWalker):
     def _call(
         self, node: Node, signatures: Sequence[Signature], context: Context, site: Site | None, is_whole: bool
     ) -> Type:
+        if len(signatures) > 1 and not all(signature.method.flags & PUBLIC for signature in signatures):
+            viewers = [frame.info for frame in self.around.frames]
+            signatures = [signature for signature in signatures if may_call(viewers, signature.method)] or signatures
         call = Call(self.index, signatures, context.expected)
         arguments: tuple[Argument, ...] = ()
         for argument in parts_of(node.child_by_field_name("arguments")):
             value = self.expression(argument, Context("argument", None, "", call, site, arguments))
-            arguments = (*arguments, value.function or value.type)
+            if len(arguments) <= _MAX_PARAMETERS:
+                arguments = (*arguments, value.function or value.type)
         chosen = call.choose(arguments)
         if site and chosen:
             site.overload = chosen.method
-        return call.result(chosen, arguments, is_whole)
+        return within_bounds(call.result(chosen, arguments, is_whole))
 
     def constructor_invocation(self, keyword: str, node: Node, context: Context) -> Value:
         """`this(...)`, `super(...)`, or an enum constant's arguments."""
         own = self.around.frames[0].info
         built = views(self.index, own.own_type if keyword == THIS else own.superclass)
         signatures = [signature for view in built for signature in constructor_signatures(*view, False)]
+        around = self.around
+        self.around = around._replace(frames=(Frame(own, True), *around.frames[1:]))  # There is no `this` yet.
         self._call(node, signatures, context, None, False)
+        self.around = around
         return Value(VOID)
 
     def object_creation(self, node: Node, context: Context, is_whole: bool) -> Value:
@@ -142,7 +162,9 @@ class CallWalker(NameWalker):
             return created
         for view in views(self.index, self.qualifier(node.children[0], context).type):  # `outer.new Inner()`
             if (inner := view.info.member_class(written.name)) and isinstance(created, (ClassType, TypeName)):
-                return ClassType(inner.name, created.arguments, as_supertype(self.index, view.type, view.info.name))
+                return ClassType(
+                    inner.name, created.arguments, as_supertype(self.index, view.type, inner.declaration.outer or "")
+                )
         return created
 
     def lambda_expression(self, node: Node, context: Context, is_whole: bool) -> Value:
@@ -161,7 +183,7 @@ class CallWalker(NameWalker):
             value = self.expression(body, inside)
             result = UNINFERRED if value.function else value.type
             can_be_void = body is not None and body.type in _STATEMENT_EXPRESSIONS
-        self.variables = outside
+        self.forget_after(outside)
         return Value(function=Lambda(tuple(written for _, written in parameters), result, can_be_void))
 
     def _lambda_parameters(self, node: Node | None) -> list[tuple[str, Type]]:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from nextcall_analysis.declarations import ABSTRACT, CONSTRUCTOR, ENUM, STATIC
+from nextcall_analysis.declarations import ABSTRACT, CONSTRUCTOR, ENUM, FINAL, INTERFACE, PUBLIC, STATIC
 from nextcall_analysis.semantics.access import access_level, is_accessible
 from nextcall_analysis.semantics.classes import ClassInfo, Method
-from nextcall_analysis.sites.site import OTHER, Meaning, Role, Site, SiteKind, Variable
+from nextcall_analysis.sites.site import ANNOTATION, CLASS, OTHER, THIS, Frame, Meaning, Role, Site, SiteKind, Variable
 from nextcall_analysis.types import UNKNOWN, ClassType, Primitive, Type
 
 
@@ -50,16 +50,29 @@ def members_at(site: Site) -> list[Group]:
     """After a dot or `::`."""
     assert site.receiver
     meaning = site.receiver.meaning
-    keep: Callable[[Candidate], bool] = _anything
+    keep: Callable[[Candidate], bool] = _on_value
+    keywords = []
     if site.kind is SiteKind.REFERENCE:
         keep = _referable_on_type if meaning is Meaning.TYPE else _referable
     elif meaning is Meaning.TYPE:
         is_label = site.context.place == "case" and not site.trace.text[: site.offset].rstrip().endswith(b".")
         keep = _enum_constant if is_label else _static
+        if site.views and isinstance(site.receiver.type, ClassType) and site.context.place != "case":
+            keywords.append(_keywords(site, site.views[0].info))
     elif meaning is Meaning.SUPER:
         keep = _concrete
-    through = [None if meaning is Meaning.SUPER else view.info for view in site.views]
-    return [_members(site, view.info, keep, receiver) for view, receiver in zip(site.views, through, strict=True)]
+    members = [_members(site, view.info, keep, None if meaning is Meaning.SUPER else view.info) for view in site.views]
+    return [*members, *keywords]
+
+
+def _keywords(site: Site, info: ClassInfo) -> Group:
+    """`Order.class`, and from a class inside it `Order.this`."""
+    literal = Candidate(
+        CLASS, Role.VALUE, ClassType("java.lang.Class", (ClassType(info.name),)), PUBLIC | STATIC | FINAL, info
+    )
+    if Frame(info, False) not in site.around.frames[1:]:
+        return cached_group(info, CLASS, lambda: [literal])
+    return cached_group(info, THIS, lambda: [literal, Candidate(THIS, Role.VALUE, info.own_type, PUBLIC | FINAL, info)])
 
 
 def names_at(site: Site) -> list[Group]:
@@ -68,10 +81,18 @@ def names_at(site: Site) -> list[Group]:
     for variable in site.variables_in_scope():
         names += _as_value_and_receiver(Candidate(variable.name, Role.VALUE, variable.type, variable=variable))
     groups = [Group(names)]
+    if site.context.place == ANNOTATION and (annotation := site.around.annotation):
+        groups.append(cached_group(annotation, ANNOTATION, lambda: _elements(annotation)))
     for info, is_static in site.around.frames:
-        groups.append(_members(site, info, _bare_static if is_static else _bare, None))
+        keep = _static_field if site.around.block == ANNOTATION else _bare_static if is_static else _bare
+        groups.append(_members(site, info, keep, None))
     top_level = site.around.frames[-1].info
     return [*groups, cached_group(top_level, "static imports", lambda: _static_imports(site, top_level))]
+
+
+def _elements(annotation: ClassInfo) -> Iterator[Candidate]:
+    for name in annotation.declared_methods:
+        yield Candidate(name, Role.VALUE, annotation.own_methods(name)[0].result, PUBLIC, annotation)
 
 
 def _members(site: Site, info: ClassInfo, keep: Callable[[Candidate], bool], receiver: ClassInfo | None) -> Group:
@@ -155,8 +176,14 @@ def _anything(candidate: Candidate) -> bool:
     return not candidate.is_class and not _is_constructor(candidate)
 
 
+def _on_value(candidate: Candidate) -> bool:
+    """An interface's static methods are called only by its name."""
+    is_static_call = candidate.role is Role.CALL and candidate.flags & STATIC
+    return _anything(candidate) and not (is_static_call and candidate.owner and candidate.owner.flags & INTERFACE)
+
+
 def _concrete(candidate: Candidate) -> bool:
-    return _anything(candidate) and not candidate.flags & ABSTRACT
+    return _on_value(candidate) and not candidate.flags & ABSTRACT
 
 
 def _static(candidate: Candidate) -> bool:
@@ -182,6 +209,10 @@ def _bare(candidate: Candidate) -> bool:
 
 def _bare_static(candidate: Candidate) -> bool:
     return _anything(candidate) and _static(candidate)
+
+
+def _static_field(candidate: Candidate) -> bool:
+    return _bare_static(candidate) and candidate.role is Role.VALUE
 
 
 _STATIC_ONLY = (_static, _bare_static)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from nextcall_analysis.declarations import ANNOTATION, ENUM, INTERFACE, PRIVATE, PUBLIC
+from nextcall_analysis.declarations import ANNOTATION, ENUM, INTERFACE, PRIVATE, PROTECTED, PUBLIC, STATIC
 from nextcall_analysis.semantics.access import access_level, is_accessible
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.sites.candidates import Candidate, Group, cached_group
-from nextcall_analysis.sites.site import Role, Site
+from nextcall_analysis.sites.site import Role, Site, SiteKind
 from nextcall_analysis.types import OBJECT, ClassType, erased_name, simple_name
 
 MAX_FROM_PACKAGE = 150
@@ -31,19 +31,33 @@ def creatable_at(site: Site, letters: str = "") -> list[Group]:
     for name in dict.fromkeys(map(erased_name, site.context.expected())):
         if name != OBJECT.name and (expected := index.find(name)) and not expected.is_local:
             groups.append(cached_group(expected, "subtypes", partial(_creatable_subtypes, expected)))
+    groups.append(Group(list(_creations(_local_classes(site)))))
     if letters:
         groups.append(Group(list(_creations(classes_named(site, letters)))))
     return groups
 
 
 def may_name(site: Site, info: ClassInfo) -> bool:
-    level = access_level([frame.info for frame in site.around.frames], info, info)
-    return is_accessible(info.flags, level)
+    """After `new`, a class also needs a constructor that may be used, if only by an anonymous subclass."""
+    viewers = [frame.info for frame in site.around.frames]
+    level = access_level(viewers, info, info)
+    if site.kind is SiteKind.NEW and not info.flags & INTERFACE:
+        needs_outer = info.outer and not info.flags & STATIC
+        if needs_outer and not any(
+            info.declaration.outer in f.info.ancestors and not f.is_static for f in site.around.frames
+        ):
+            return False
+        if not any(method.flags & PROTECTED or is_accessible(method.flags, level) for method in info.constructors):
+            return False
+    return is_accessible(info.flags, access_level(viewers, info.outer, None) if info.outer else level)
 
 
 def classes_named(site: Site, letters: str) -> Iterator[ClassInfo]:
-    """Top-level classes whose names start with the letters: those in scope first, then the shortest."""
+    """Classes whose names start with the letters: those in scope first, then the shortest top-level ones."""
     index, top_level = site.trace.index, site.around.frames[-1].info
+    for inner in dict.fromkeys(_inner_classes_in_scope(site)):
+        if simple_name(inner.name).lower().startswith(letters.lower()) and may_name(site, inner):
+            yield inner
     near = {top_level.package, *index.file_scope(top_level.declaration.header).on_demand}
     header = top_level.declaration.header
     imported = set(header.imports if header else ())
@@ -54,6 +68,22 @@ def classes_named(site: Site, letters: str) -> Iterator[ClassInfo]:
     for name in matches[:MAX_BY_NAME]:
         if (info := index.find(name)) and (info.flags & PUBLIC or info.package == top_level.package):
             yield info
+
+
+def _local_classes(site: Site) -> Iterator[ClassInfo]:
+    for name, info in site.trace.index.local_classes.items():
+        found = site.around.types.find(simple_name(name))
+        if isinstance(found, ClassType) and found.name == name:
+            yield info
+
+
+def _inner_classes_in_scope(site: Site) -> Iterator[ClassInfo]:
+    yield from _local_classes(site)
+    for frame in site.around.frames:
+        yield from (nested for above, _ in frame.info.ancestors.values() for nested in _nested(above))
+    header = site.around.frames[-1].info.declaration.header
+    imported = map(site.trace.index.find_canonical, header.imports if header else ())
+    yield from (info for info in imported if info and info.outer)
 
 
 def classes_of_package(site: Site, package: str) -> Iterator[ClassInfo]:

@@ -3,15 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
+from itertools import chain
 
 from tree_sitter import Node
 
 from nextcall_analysis.semantics.inference import fill_in
 from nextcall_analysis.semantics.subtyping import NUMERIC, common_supertype, views
 from nextcall_analysis.sites.calls import VAR, CallWalker
-from nextcall_analysis.sites.site import Context, SiteKind, Value, Variable
+from nextcall_analysis.sites.names import MAX_NESTING
+from nextcall_analysis.sites.site import CLASS, Context, SiteKind, Value, Variable
 from nextcall_analysis.syntax.parsing import parts_of, text_of
-from nextcall_analysis.syntax.type_syntax import read_type, with_dimensions
+from nextcall_analysis.syntax.type_syntax import MAX_TYPE_NESTING, read_type, with_dimensions
 from nextcall_analysis.types import (
     BOOLEAN,
     CHAR,
@@ -83,10 +85,18 @@ class ExpressionWalker(CallWalker):
         kind = node.type
         if kind == "identifier":
             return self.identifier(node, context)
-        if walk := self.expression_kinds.get(kind):
-            return walk(node, context, is_whole)
         if kind in _LITERALS:
             return _LITERALS[kind]
+        if self.depth >= MAX_NESTING:
+            self.refuse()
+            return Value()
+        self.depth += 1
+        value = self.expression_kinds.get(kind, self._other)(node, context, is_whole)
+        self.depth -= 1
+        return value
+
+    def _other(self, node: Node, context: Context, is_whole: bool) -> Value:
+        kind = node.type
         if kind.endswith("integer_literal"):
             return Value(LONG if text_of(node).endswith(("l", "L")) else INT)
         if kind.endswith("floating_point_literal"):
@@ -130,13 +140,22 @@ class ExpressionWalker(CallWalker):
         return Value(left.type, left.key, left.name)
 
     def _binary(self, node: Node, context: Context, is_whole: bool) -> Value:
-        left = self.expression(node.child_by_field_name("left"), context, False)
+        """A loop, since generated code joins thousands of strings in one expression."""
+        operations = [node]
+        while (first := operations[-1].child_by_field_name("left")) and first.type == node.type:
+            operations.append(first)
+        value = self.expression(first, context, False)
+        for operation in reversed(operations):
+            value = self._operation(operation, value, context)
+        return value
+
+    def _operation(self, node: Node, left: Value, context: Context) -> Value:
         operator, right_node = text_of(node.child_by_field_name("operator")), node.child_by_field_name("right")
         if operator in ("&&", "||"):
             outside = self.variables
             self.declare_all(left.if_true if operator == "&&" else left.if_false)
             right = self.expression(right_node, context.within(operator, (BOOLEAN,)))
-            self.variables = outside
+            self.forget_after(outside)
             if operator == "&&":
                 return Value(BOOLEAN, if_true=left.if_true + right.if_true)
             return Value(BOOLEAN, if_false=left.if_false + right.if_false)
@@ -168,7 +187,7 @@ class ExpressionWalker(CallWalker):
             self.declare_all(bound)
             inside = context.within(part, context.expected(), context.target)
             branches.append(self.expression(node.child_by_field_name(part), inside, is_whole))
-            self.variables = outside
+            self.forget_after(outside)
         function = branches[0].function or branches[1].function
         return Value(self.either([branch.type for branch in branches]), function=function)
 
@@ -179,6 +198,9 @@ class ExpressionWalker(CallWalker):
 
     def _class_literal(self, node: Node, context: Context, is_whole: bool) -> Value:
         type_ = erasure(self.link(node.children[0]))
+        if isinstance(type_, ClassType):
+            site = self.record(SiteKind.MEMBER, node.children[-1], context, self.type_value(type_))
+            site.word, site.owner = CLASS, type_.name
         return Value(ClassType("java.lang.Class", (ClassType("java.lang.Void") if type_ == VOID else boxed(type_),)))
 
     def _array_access(self, node: Node, context: Context, is_whole: bool) -> Value:
@@ -208,36 +230,33 @@ class ExpressionWalker(CallWalker):
             return Value(BOOLEAN, if_true=(Variable(text_of(name), self.link(node.child_by_field_name("right"))),))
         return Value(BOOLEAN, if_true=self.pattern_variables(node.child_by_field_name("pattern"), tested.type))
 
-    def pattern_variables(self, pattern: Node | None, matched: Type) -> tuple[Variable, ...]:
+    def pattern_variables(self, pattern: Node | None, matched: Type, depth: int = 0) -> tuple[Variable, ...]:
         parts = parts_of(pattern)
-        if pattern is None or not parts:
+        if pattern is None or not parts or depth > MAX_TYPE_NESTING:
             return ()
         if pattern.type == "pattern":
             return self.pattern_variables(parts[0], matched)
         if pattern.type != "record_pattern":
             declared = matched if read_type(parts[0]) in VAR else self.link(parts[0])
             return (Variable(text_of(parts[-1]), declared),) if len(parts) > 1 else ()
-        components = self._component_types(parts[0], matched)
-        return tuple(
-            variable
-            for position, part in enumerate(parts_of(parts[-1]))
-            for variable in self.pattern_variables(
-                part, components[position] if position < len(components) else UNKNOWN
-            )
-        )
+        inner = parts_of(parts[-1])
+        components = self._component_types(parts[0], len(inner), matched) or [UNKNOWN] * len(inner)
+        nested = (self.pattern_variables(part, type_, depth + 1) for part, type_ in zip(inner, components, strict=True))
+        return tuple(chain.from_iterable(nested))
 
-    def _component_types(self, record: Node, matched: Type) -> list[Type]:
+    def _component_types(self, record: Node, count: int, matched: Type) -> Sequence[Type]:
         type_ = self.link(record)
         if isinstance(type_, TypeName):  # `Outer.Record(...)` reaches us as `Outer$Record(...)`: see parse_code.
             type_ = self.around.types.link(TypeName(type_.name.replace("$", ".")))
         if isinstance(type_, ClassType) and not type_.arguments and (info := self.index.find(type_.name)):
             type_ = fill_in(self.index, ClassType(type_.name, (UNINFERRED,) * len(info.variables)), matched)
-        return [
-            view.type_of(field, field.type)
-            for view in views(self.index, type_)
-            for name in view.info.declared_fields
-            if (field := view.info.field(name))
-        ]
+        for view in views(self.index, type_):
+            # By the canonical constructor, since a class file's private fields are not read.
+            fitting = [method for method in view.info.constructors if len(method.parameters) == count]
+            fitting.sort(key=lambda method: not all(map(view.info.own_methods, method.declaration.parameter_names)))
+            if fitting:
+                return [view.type_of(fitting[0], parameter) for parameter in fitting[0].parameters]
+        return ()
 
 
 def _promoted(left: Type, right: Type) -> Type:

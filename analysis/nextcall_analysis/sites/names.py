@@ -24,9 +24,11 @@ from nextcall_analysis.sites.site import (
     Variable,
 )
 from nextcall_analysis.syntax.parsing import child_of_kind, text_of
-from nextcall_analysis.syntax.repair import CURSOR
+from nextcall_analysis.syntax.repair import CURSOR, ParsedMember
 from nextcall_analysis.syntax.type_syntax import read_type
-from nextcall_analysis.types import OBJECT, ClassType, Type, TypeName, erased_name, simple_name
+from nextcall_analysis.types import OBJECT, ClassType, Type, TypeName, erased_name, simple_name, within_bounds
+
+MAX_NESTING = 1000  # Of expressions and statements. Each link of a chain of calls is one level.
 
 
 class CursorReached(Exception):
@@ -34,10 +36,12 @@ class CursorReached(Exception):
 
 
 class NameWalker(ABC):
-    def __init__(self, trace: Trace, around: Surroundings, text_start: int) -> None:
+    def __init__(self, trace: Trace, around: Surroundings, parsed: ParsedMember) -> None:
         self.trace, self.index, self.around = trace, trace.index, around
         self.variables: Variable | None = None
-        self._text_start = text_start
+        self.depth = 0
+        self._offset_of = parsed.offset_of
+        self._by_name: dict[str, list[Variable]] = {}
 
     @abstractmethod
     def expression(self, node: Node | None, context: Context, is_whole: bool = True) -> Value:
@@ -50,13 +54,23 @@ class NameWalker(ABC):
         if name and name != "_":
             depth, time = len(self.around.frames), len(self.trace.sites)
             self.variables = Variable(name, type_, self.variables, depth, time, is_parameter)
+            self._by_name.setdefault(name, []).append(self.variables)
+
+    def forget_after(self, last_kept: Variable | None) -> None:
+        """End the scope of the variables declared since this one."""
+        while self.variables and self.variables is not last_kept:
+            self._by_name[self.variables.name].pop()
+            self.variables = self.variables.previous
+
+    def refuse(self, what: str = f"code nested more than {MAX_NESTING:,} levels deep") -> None:
+        self.index.warn(f"No completion in part of {self.around.frames[-1].info.name}: it has {what}.")
 
     def declare_all(self, variables: tuple[Variable, ...]) -> None:
         for variable in variables:
             self.declare(variable.name, variable.type)
 
     def record(self, kind: SiteKind, node: Node, context: Context, receiver: Value | None = None) -> Site:
-        trace, offset = self.trace, node.start_byte - self._text_start
+        trace, offset = self.trace, self._offset_of(node)
         if kind is SiteKind.NAME and trace.sites and trace.sites[-1].offset == offset:
             return trace.sites[-1]  # The statement's site, recorded before it was known to start with a name.
         site = Site(kind, offset, len(trace.sites), len(trace.calls), context, self.around, self.variables, trace)
@@ -104,9 +118,8 @@ class NameWalker(ABC):
 
     def _find_variable(self, name: str) -> tuple[Type, str] | None:
         """Its type, and for a field its class."""
-        local = self.variables
-        while local and local.name != name:
-            local = local.previous
+        named = self._by_name.get(name)
+        local = named[-1] if named else None
         frames = self.around.frames
         for info, _ in frames[: len(frames) - local.class_depth] if local else frames:
             if field := info.field(name):
@@ -149,6 +162,8 @@ class NameWalker(ABC):
             return Value()
         if name_node.type == "this":
             outer = self.index.find(erased_name(receiver.type))
+            site = self.record(SiteKind.MEMBER, name_node, context, receiver)
+            site.word, site.owner = THIS, outer.name if outer else ""
             return Value(outer.own_type if outer else receiver.type, f"{receiver.key}.this", THIS)
         if receiver.meaning is Meaning.PACKAGE and text_of(name_node) != CURSOR:
             return self._in_package(receiver.key, text_of(name_node))
@@ -160,7 +175,7 @@ class NameWalker(ABC):
         if found := _field_in(site.views, name):
             view, field = found
             site.owner = field.owner.name
-            return Value(view.type_of(field, field.type), key, name)
+            return Value(within_bounds(view.type_of(field, field.type)), key, name)
         if receiver.meaning is Meaning.TYPE:
             if site.views and (nested := site.views[0].info.member_class(name)):
                 site.owner = nested.declaration.outer or ""

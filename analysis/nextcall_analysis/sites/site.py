@@ -37,7 +37,8 @@ class Role(StrEnum):
 
 
 OTHER = ""  # The word of a statement that starts with none of its candidates: a keyword, a type, a literal.
-THIS = "this"
+THIS, CLASS = "this", "class"
+ANNOTATION = "annotation"  # As a block, an annotation's arguments; as a place, where an element may be named.
 _LATEST_EVENTS = 30
 
 
@@ -104,6 +105,10 @@ class Frame(NamedTuple):
     is_static: bool  # No instance of it is at hand.
 
 
+def static(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
+    return tuple([Frame(info, True) for info, _ in frames])
+
+
 class Surroundings(NamedTuple):
     """What changes only from one block or member to the next."""
 
@@ -111,6 +116,7 @@ class Surroundings(NamedTuple):
     types: TypeScope
     method_name: str = ""
     block: str = ""  # The innermost construct: `if`, `loop`, `finally`...
+    annotation: ClassInfo | None = None
 
 
 class Site(Struct, eq=False):

@@ -11,6 +11,7 @@ from nextcall_analysis.declarations import ENUM
 from nextcall_analysis.semantics.subtyping import element_type, views
 from nextcall_analysis.sites.calls import VAR
 from nextcall_analysis.sites.expressions import ExpressionWalker
+from nextcall_analysis.sites.names import MAX_NESTING
 from nextcall_analysis.sites.site import Context, SiteKind, Value, Variable
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS
 from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, text_of
@@ -60,7 +61,11 @@ class StatementWalker(ExpressionWalker):
             if node and node.is_named:
                 if node.type != "block" and not node.is_error:
                     self.record(SiteKind.STATEMENT, node, _STATEMENT)
+                if self.depth >= MAX_NESTING:
+                    return self.refuse()
+                self.depth += 1
                 self._statement_kinds.get(node.type, self.fragments)(node)
+                self.depth -= 1
 
     def fragments(self, node: Node) -> None:
         for part in parts_of(node):
@@ -76,7 +81,8 @@ class StatementWalker(ExpressionWalker):
             self.around = around._replace(block=block)
         self.declare_all(bound)
         yield
-        self.variables, self.around = variables, around
+        self.forget_after(variables)
+        self.around = around
 
     def block(self, node: Node | None, kind: str = "") -> None:
         with self.scope(kind):
@@ -195,16 +201,18 @@ class StatementWalker(ExpressionWalker):
             self.yields = (arm, results)
         with self.scope("case"):
             for case in parts_of(node.child_by_field_name("body")):
-                before_case = self.variables
+                before_case = after_labels = self.variables
                 for part in parts_of(case) if case.type.startswith("switch_") else [case]:
                     if part.type == "switch_label":
                         self._label(part, subject)
+                        after_labels = self.variables
                     elif case.type == "switch_rule" and part.type == "expression_statement":
                         self._deliver(part, (arm, results))
                     else:
                         self.statements([part])
-                if case.type == "switch_rule":
-                    self.variables = before_case
+                # After a colon, locals stay in scope for the later cases. We drop them where patterns lie beneath.
+                if case.type == "switch_rule" or after_labels is not before_case:
+                    self.forget_after(before_case)
         self.yields = outside
         return Value(self.either(results))
 
@@ -226,10 +234,16 @@ class StatementWalker(ExpressionWalker):
 
 def _can_finish(statement: Node | None) -> bool:
     """Whether the next statement can be reached from it: the common cases of JLS 14.22."""
-    if statement is None:
-        return True
-    if statement.type == "block":
-        return all(map(_can_finish, parts_of(statement)[-1:]))
-    if statement.type == "if_statement":
-        return any(_can_finish(statement.child_by_field_name(branch)) for branch in ("consequence", "alternative"))
-    return statement.type not in _JUMPS
+    endings = [statement]
+    for ending in endings:
+        if ending is None:
+            return True
+        if ending.type in ("block", "synchronized_statement", "catch_clause"):
+            endings += parts_of(ending)[-1:] or [None]
+        elif ending.type == "if_statement":
+            endings += map(ending.child_by_field_name, ("consequence", "alternative"))
+        elif ending.type.startswith("try_"):
+            endings += [part for part in parts_of(ending) if part.type in ("block", "catch_clause")]
+        elif ending.type not in _JUMPS:
+            return True
+    return False

@@ -1,6 +1,7 @@
 """Walk one outermost member, and the classes declared inside it, into a trace of its sites."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -10,42 +11,52 @@ from nextcall_analysis.declarations import CONSTRUCTOR, INTERFACE, STATIC, FileH
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.semantics.type_scope import TypeScope
-from nextcall_analysis.sites.names import CursorReached
-from nextcall_analysis.sites.site import THIS, Context, Frame, Site, Surroundings, Trace
+from nextcall_analysis.sites.names import MAX_NESTING, CursorReached
+from nextcall_analysis.sites.site import ANNOTATION, THIS, Context, Frame, Site, Surroundings, Trace, static
 from nextcall_analysis.sites.statements import StatementWalker
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
-from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parse_code
-from nextcall_analysis.syntax.repair import declares_name, ending
-from nextcall_analysis.syntax.source_file import CodeMember
-from nextcall_analysis.syntax.tokens import is_code_at_end, tokenize
-from nextcall_analysis.syntax.type_syntax import read_flags, read_parameters, read_type_parameters, with_dimensions
-from nextcall_analysis.types import ClassType, Type, erased_name, simple_name
+from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, text_of
+from nextcall_analysis.syntax.repair import ParsedMember, Prefix, parse_member
+from nextcall_analysis.syntax.source_file import MAX_CLASS_NESTING, CodeMember
+from nextcall_analysis.syntax.type_syntax import (
+    modifiers_of,
+    read_flags,
+    read_parameters,
+    read_type_parameters,
+    with_dimensions,
+)
+from nextcall_analysis.types import ArrayType, ClassType, Type, TypeName, erased_name, simple_name
 
-# A chain or concatenation takes about three frames a link. Past this the rest of the member is skipped.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
+MAX_LOCAL_MEMBERS = 100  # Of a local or anonymous class. The later ones are walked, but not declared.
+# A level of nesting takes up to six frames.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 7 * MAX_NESTING))
 
 
-def walk(index: TypeIndex, member: CodeMember, text: bytes, closing: bytes = b"") -> Trace:
-    """`text` is the member's own. It is parsed alone, so that no error outside it can reach it."""
-    trace = Trace(index, text)
-    index.local_classes = {}
-    if info := index.find(member.class_name):
-        opening = b"enum _{" if member.kind == "enum_constant" else b"class _{"
-        root = parse_code(opening + text + closing + b"\n}").root_node
-        walker = _MemberWalker(trace, Surroundings(_frames_of(info), info.scope), len(opening))
-        with suppress(CursorReached, RecursionError):
-            for node in members_of(root):
-                for part in members_of(node.child_by_field_name("body")) if node.start_byte == 0 else [node]:
-                    walker.member(part)
-    return trace
+def walk(index: TypeIndex, member: CodeMember, text: bytes) -> Trace:
+    """`text` is the member's own."""
+    return _walk(Trace(index, text), member.class_name, parse_member(text, member.kind))
 
 
 def site_at_end(index: TypeIndex, member: CodeMember, text: bytes) -> Site | None:
     """The site that follows `text`, which is a member cut off at the cursor."""
-    tokens, _ = tokenize(text)
-    if declares_name(tokens) or not is_code_at_end(text):
+    prefix = Prefix(text)
+    if not prefix.takes_expression():
         return None
-    return walk(index, member, text, ending(tokens)).cursor
+    if (start := prefix.annotation_start) is None:
+        return _walk(Trace(index, text), member.class_name, prefix.parse(member.kind)).cursor
+    parsed = Prefix(text[start:]).parse("annotation")
+    return _walk(Trace(index, text[start:]), member.class_name, parsed, is_annotation=True).cursor
+
+
+def _walk(trace: Trace, class_name: str, parsed: ParsedMember, is_annotation: bool = False) -> Trace:
+    trace.index.local_classes = {}
+    if info := trace.index.find(class_name):
+        walker = _MemberWalker(trace, Surroundings(_frames_of(info), info.scope), parsed)
+        with suppress(CursorReached):
+            for node in members_of(parsed.root):
+                for part in members_of(node.child_by_field_name("body")) if node.start_byte == 0 else [node]:
+                    walker.annotations(modifiers_of(part)) if is_annotation else walker.member(part)
+    return trace
 
 
 def _frames_of(info: ClassInfo, is_static: bool = False) -> tuple[Frame, ...]:
@@ -60,7 +71,7 @@ class _MemberWalker(StatementWalker):
             frames = self.around.frames
             in_interface = kind in FIELDS and frames[0].info.flags & INTERFACE
             if kind in ("static_initializer", "enum_constant") or in_interface or read_flags(node) & STATIC:
-                frames = tuple(Frame(info, True) for info, _ in frames)
+                frames = static(frames)
             name = CONSTRUCTOR if kind.endswith("constructor_declaration") else name_of(node)
             types = self.around.types.with_parameters(read_type_parameters(node))
             self.around = Surroundings(frames, types, name)
@@ -87,6 +98,27 @@ class _MemberWalker(StatementWalker):
         else:
             self.expression(node, Context("statement"))
 
+    def annotations(self, nodes: Sequence[Node]) -> None:
+        """Walked only for the cursor: they hold no calls to count."""
+        for node in nodes:
+            linked = self.around.types.link(TypeName(name_of(node)))
+            info = self.index.find(linked.name) if isinstance(linked, ClassType) else None
+            self.around = self.around._replace(frames=static(self.around.frames), block=ANNOTATION, annotation=info)
+            for argument in parts_of(node.child_by_field_name("arguments")):
+                key = text_of(argument.child_by_field_name("key"))
+                wanted = [method.result for method in info.methods(key or "value")] if info else []
+                wanted += [type_.element for type_ in wanted if isinstance(type_, ArrayType)]
+                context = Context("=" if key else ANNOTATION, tuple(reversed(wanted)), key)
+                self._element_value(argument.child_by_field_name("value") if key else argument, context)
+
+    def _element_value(self, node: Node | None, context: Context) -> None:
+        is_list = node is not None and node.type == "element_value_array_initializer"
+        # Only the last one can hold the cursor, and a nested annotation that holds it is walked on its own.
+        self.expression(
+            parts_of(node)[-1] if is_list and parts_of(node) else node,
+            context.within("element", context.expected()) if is_list else context,
+        )
+
     def local_class(self, node: Node) -> None:
         name = self._local_name(name_of(node))
         self.around = self.around._replace(
@@ -105,13 +137,17 @@ class _MemberWalker(StatementWalker):
     def _class(self, node: Node | None, body: Node | None, name: str, supertype: Type | None = None) -> None:
         """A member sees only those before it, since the later ones are the rest of the outermost method."""
         around, returns, members = self.around, self.returns, members_of(body)
+        if len(around.frames) > MAX_CLASS_NESTING:
+            return self.refuse(f"classes nested more than {MAX_CLASS_NESTING} deep")
         header = around.frames[-1].info.declaration.header or FileHeader()
         for count in range(min(1, len(members)), len(members) + 1):
-            declaration = read_class(node, members[:count], name, header)
-            if supertype:
-                declaration = replace(declaration, supertypes=(supertype,))
-            info = self.index.local_classes[name] = ClassInfo(self.index, declaration, around.types)
+            if count <= MAX_LOCAL_MEMBERS:
+                declaration = read_class(node, members[:count], name, header)
+                if supertype:
+                    declaration = replace(declaration, supertypes=(supertype,))
+                info = self.index.local_classes[name] = ClassInfo(self.index, declaration, around.types)
             if members:
-                self.around = Surroundings((Frame(info, False), *around.frames), info.scope)
+                outside = static(around.frames) if info.flags & STATIC else around.frames
+                self.around = Surroundings((Frame(info, False), *outside), info.scope)
                 self.member(members[count - 1])
         self.around, self.returns = around, returns

@@ -1,7 +1,7 @@
 """Where a new import goes."""
 
 from nextcall_analysis.syntax.parsing import parse, text_of
-from nextcall_analysis.syntax.repair import without_bodies
+from nextcall_analysis.syntax.skeleton import without_bodies
 
 
 def import_insertion(text: bytes, name: str) -> tuple[int, str]:

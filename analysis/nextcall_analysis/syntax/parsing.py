@@ -10,13 +10,24 @@ _JAVA = Language(tree_sitter_java.language())
 _PER_THREAD = threading.local()
 _LONE_CR = re.compile(rb"\r(?!\n)")
 
+
+def _blanked(found: bytes) -> bytes:
+    return b" " * len(found)
+
+
+def _with_dollars(found: bytes) -> bytes:
+    return found.replace(b".", b"$")
+
+
 # Java that the grammar lacks, and a stand-in of the same length that it parses.
 LATE_CONSTRUCTOR_CALLS = {"$uper": "super", "$his": "this"}
 _STAND_INS = (
-    (re.compile(rb"(?<=[;}.])\s*(?:super|this)(?=\s*\()"), lambda found: re.sub(rb"\S", b"$", found, count=1)),
-    (re.compile(rb"(?<=\bcase\s)\s*final\b"), lambda found: b" " * len(found)),
-    (re.compile(rb"(?<=\s_)(?:\s*,\s*[\w.]+\s+_\b)+(?=\s*(?:->|:|when\b))"), lambda found: b" " * len(found)),
-    (re.compile(rb"(?<=[\s(,])(?:[A-Z]\w*\.)+(?=[A-Z]\w*\()"), lambda found: found.replace(b".", b"$")),
+    (re.compile(rb"(?<![\w$])(?:super|this)(?=\s*\()"), lambda found: b"$" + found[1:]),
+    (re.compile(rb"(?<=\bcase\s)\s*final\b"), _blanked),
+    (re.compile(rb"(?<=\s_)(?:\s*,\s*[\w.]+\s+_\b)+(?=\s*(?:->|:|when\b))"), _blanked),
+    (re.compile(rb"(?<=[\s(,])(?:[a-z]\w*+\.){0,9}(?:[A-Z]\w*+\.){1,9}(?=[A-Z]\w*\()"), _with_dollars),
+    (re.compile(rb"(?:(?<=\bcase )|(?<=\binstanceof ))(?:\w++\.)+(?=[A-Z]\w*\()"), _with_dollars),
+    (re.compile(rb"@[\w.]++\s*+(?=\.\.\.)"), _blanked),
 )
 
 
@@ -36,7 +47,7 @@ def parse_code(text: bytes) -> Tree:
     rewritten = bytearray(text)
     for pattern, stand_in in _STAND_INS:
         for found in pattern.finditer(text):
-            if not text.endswith(b"new ", 0, found.start()):
+            if not text.endswith((b"new ", b"@"), 0, found.start()):
                 rewritten[found.start() : found.end()] = stand_in(found[0])
     return tree if rewritten == text else parse(bytes(rewritten))
 

@@ -1,136 +1,90 @@
-"""Make half-typed code parse."""
+"""What the text before the cursor says of the place, and a parse of a member however broken or cut off."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from nextcall_analysis.syntax.tokens import COMMENT, QUOTED, block_end, braces, is_name, tokenize
+from tree_sitter import Node
+
+from nextcall_analysis.syntax.mending import Mended, mend
+from nextcall_analysis.syntax.nesting import IN_TYPE_ARGUMENTS, Nesting
+from nextcall_analysis.syntax.parsing import parse_code
+from nextcall_analysis.syntax.tokens import is_code_at_end, is_name, tokenize
 
 CURSOR = "$cursor$"  # The name that stands where the user is typing.
 
-_STRUCTURE = re.compile(
-    rb"%s|%s|([(){};]|(?<![.\w$])(?:class|interface|enum|record(?=\s+\w+\s*[(<]))\b)" % (COMMENT, QUOTED), re.DOTALL
-)
-_AFTER_PARENTHESES = {b"switch": b"{}", b"synchronized": b"{}", b"try": b"{}", b"catch": b"{}"}
 _BEFORE_AN_EXPRESSION = frozenset(b"return new else throw assert case yield do when".split())
-_IN_TYPE_ARGUMENTS = frozenset(b". , ? [ ] @".split())
+_ENDS_IN_A_NEW_LINE = re.compile(rb"[\r\n][ \t]*\Z")
+# `order.` above `items.add(x);` parses, but as one chain.
+_DANGLING_DOT = re.compile(rb"\.[ \t]*[\r\n]\s*\w+\s*[^\w\s(]|\.[ \t]*[\r\n]\s*\w+\s+\w+\s*[=;]")
 
 
-def without_bodies(text: bytes) -> bytes:
-    """The text with its methods' bodies blanked, and any missing closing braces added at the end."""
-    skeleton = bytearray(text)
-    position, parentheses, opens_class = 0, 0, False
-    while match := _STRUCTURE.search(text, position):
-        position, token = match.end(), match[1]
-        if token in (b"(", b")"):
-            parentheses = parentheses + 1 if token == b"(" else max(0, parentheses - 1)
-        elif token == b"{" and not opens_class and not parentheses:
-            end = block_end(text, match.start()) or position + 1
-            skeleton[position : end - 1] = b" " * (end - 1 - position)
-            position = max(position, end - 1)
-        elif token == b";":
-            parentheses, opens_class = 0, False
-        elif token and not parentheses:
-            opens_class = token.isalpha()
-    return bytes(skeleton) + b"\n" + b"}" * missing_braces(text)
+class ParsedMember(NamedTuple):
+    root: Node  # The member lies in the body of a class that starts at byte 0.
+    start: int
+    mended: Mended
+
+    def offset_of(self, node: Node) -> int:
+        """In the member's own text."""
+        return self.mended.original(node.start_byte - self.start)
 
 
-def missing_braces(text: bytes) -> int:
-    return max(0, [0, *(depth for _, depth in braces(text))][-1])
+def parse_member(text: bytes, kind: str, cursor: bytes = b"", ending: bytes = b"") -> ParsedMember:
+    """A member is parsed alone, so that no error outside it can reach it."""
+    opening = b"enum _{" if kind == "enum_constant" else b"class _{"
+    mended = Mended(text + cursor + ending)
+    root = parse_code(opening + mended.text + b"\n}").root_node
+    if root.has_error or _DANGLING_DOT.search(text):
+        mended = mend(text + cursor, is_member=True)
+        root = parse_code(opening + mended.text + b"\n}").root_node
+    return ParsedMember(root, len(opening), mended)
 
 
-@dataclass
-class _Bracket:
-    """An open bracket, with what the statement or list inside it still lacks."""
+class Prefix:
+    """A member, or a whole file, cut off where a name is being typed."""
 
-    opener: bytes
-    before: bytes  # The token before it.
-    head: bytes = b""  # For a brace after parentheses, the token before those.
-    is_list: bool = False  # An array initializer.
-    is_rule: bool = False  # The block of `case X -> {`.
-    item_start: int = 0  # The position of the token after the opener or after its last comma.
-    conditionals: int = 0  # Each `?` that awaits its `:`.
-    semicolons: int = 0
-    has_colon: bool = False
-    in_label: bool = False
+    def __init__(self, text: bytes) -> None:
+        self.text, self._nesting = text, Nesting()
+        self._tokens, offsets = tokenize(text)
+        for token, offset in zip(self._tokens, offsets, strict=True):
+            self._nesting.read(token, offset)
 
+    @property
+    def annotation_start(self) -> int | None:
+        """The `@` of the annotation whose arguments hold the cursor."""
+        return self._nesting.stack[-1].annotation
 
-def ending(tokens: Sequence[bytes]) -> bytes:
-    """What completes a member whose tokens stop at the cursor: a call in the cursor's place, and all that is open."""
-    closing = [CURSOR.encode() + (b"" if tokens and tokens[-1] == b"::" else b"()")]
-    after_rule = False
-    for bracket in reversed(_open_brackets(tokens)):
-        closing.append(b":0" * bracket.conditionals)
-        if bracket.opener == b"(":
-            if bracket.before == b"for" and not bracket.has_colon:
-                closing.append(b";" * (2 - bracket.semicolons))
-            closing.append(b")" + _AFTER_PARENTHESES.get(bracket.before, b""))
-        elif bracket.opener == b"[":
-            closing.append(b"]")
-        elif bracket.is_list:
-            closing.append(b"}")
-        else:
-            closing.append(b"->0;" if bracket.in_label else b"" if after_rule else b";")
-            closing.append(b"}" if bracket.opener else b"")
-            closing.append({b"try": b"finally{}", b"do": b"while(true)"}.get(bracket.before, b""))
-        after_rule = bracket.is_rule
-    return b"".join(closing)
+    def parse(self, kind: str) -> ParsedMember:
+        """With a call in the cursor's place, which fits wherever an expression or a statement does."""
+        cursor = CURSOR.encode() + (b"" if self._nesting.previous == b"::" else b"()")
+        ending = self._nesting.ending()
+        return parse_member(self.text, kind, cursor, ending[:-1] + b"int _;" if kind == "annotation" else ending)
+
+    def argument_start(self) -> int | None:
+        for bracket in self._nesting.open_lists():
+            if bracket.opener == b"(" and (is_name(bracket.before) or bracket.is_creation):
+                return bracket.item_start
+        return None
+
+    def takes_expression(self) -> bool:
+        """False in a comment or literal, and where a new name, a label or a bare type comes next."""
+        last, top = self._nesting.previous or b"@", self._nesting.stack[-1]
+        if not is_code_at_end(self.text) or self._nesting.annotation is not None:
+            return False
+        if is_name(last) or last == b"]":
+            # After a finished line, only its semicolon is missing.
+            is_new_line = top.has_value and _ENDS_IN_A_NEW_LINE.search(self.text[-200:]) is not None
+            return last in _BEFORE_AN_EXPRESSION or is_new_line
+        if last == b"," and top.is_code:
+            return top.in_label
+        if last == b"..." or (top.opener, top.before) == (b"(", b"catch"):
+            return False
+        return last != b">" or not _closes_declared_type(self._tokens)
 
 
 def argument_start(text: bytes) -> int | None:
     """Where the argument begins in which `text` ends."""
-    tokens, offsets = tokenize(text)
-    for bracket in reversed(_open_brackets(tokens)):
-        if bracket.opener == b"(" and (is_name(bracket.before) or bracket.before == b">"):
-            return offsets[bracket.item_start - 1] + 1
-        if bracket.opener == b"{" and not bracket.is_list:
-            break
-    return None
-
-
-def _open_brackets(tokens: Sequence[bytes]) -> list[_Bracket]:
-    stack = [_Bracket(b"", b"")]
-    previous = closed_head = b""
-    after_label = False
-    for position, token in enumerate(tokens):
-        top = stack[-1]
-        if token in (b"(", b"["):
-            stack.append(_Bracket(token, previous, item_start=position + 1))
-        elif token == b"{":
-            is_list = previous in (b"]", b"=", b"(") or (top.is_list and previous in (b"{", b","))
-            stack.append(_Bracket(token, previous, closed_head, is_list, after_label and previous == b"->"))
-        elif token in (b")", b"]"):
-            if top.opener in (b"(", b"["):
-                closed_head = stack.pop().before
-        elif token == b"}":
-            while len(stack) > 1 and stack.pop().opener != b"{":
-                pass
-        elif token == b",":
-            top.item_start = position + 1
-        elif token == b"?":
-            top.conditionals += previous not in (b"<", b",")
-        elif token == b":" and top.conditionals:
-            top.conditionals -= 1
-        elif token in (b":", b"->"):
-            after_label, top.in_label = top.in_label, False
-            top.has_colon |= token == b":"
-        elif token in (b"case", b"default"):
-            top.in_label = top.head == b"switch"
-        elif token == b";":
-            top.semicolons += 1
-            top.conditionals = 0
-        previous = token
-    return stack
-
-
-def declares_name(tokens: Sequence[bytes]) -> bool:
-    """Whether what follows these tokens is a new name, a label or a bare type, where no call can stand."""
-    last = tokens[-1] if tokens else b"@"
-    if is_name(last):
-        return last not in _BEFORE_AN_EXPRESSION
-    if last in (b"]", b"...", b"@") or list(tokens[-2:]) == [b"catch", b"("]:
-        return True
-    return last == b">" and _closes_declared_type(tokens)
+    return Prefix(text).argument_start()
 
 
 def _closes_declared_type(tokens: Sequence[bytes]) -> bool:
@@ -141,6 +95,6 @@ def _closes_declared_type(tokens: Sequence[bytes]) -> bool:
             depth += 1 if token == b">" else -1
             if not depth:  # Otherwise it is `receiver.<T>`.
                 return tokens[position - 1][:1].isupper()
-        elif not is_name(token) and token not in _IN_TYPE_ARGUMENTS:
+        elif not is_name(token) and token not in IN_TYPE_ARGUMENTS:
             break
     return False

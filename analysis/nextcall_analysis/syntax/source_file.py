@@ -10,8 +10,9 @@ from tree_sitter import Node
 from nextcall_analysis.declarations import ClassDeclaration, FileHeader
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
 from nextcall_analysis.syntax.lombok.expansion import merged, with_lombok
+from nextcall_analysis.syntax.mending import Mended, mend
 from nextcall_analysis.syntax.parsing import name_of, parse, parts_of, text_of
-from nextcall_analysis.syntax.repair import without_bodies
+from nextcall_analysis.syntax.skeleton import without_bodies
 
 MAX_CLASS_NESTING = 50
 _CAPITALISED = re.compile(rb"\b[A-Z]\w*")
@@ -37,6 +38,7 @@ class CodeMember(NamedTuple):
 class Outline(NamedTuple):
     source: SourceFile
     members: list[CodeMember]  # In text order.
+    class_bodies: dict[str, range]  # In the order of their starts.
     is_sound: bool  # No syntax error outside a method's body.
 
 
@@ -45,62 +47,74 @@ def read_declarations(text: bytes, file_stem: str) -> SourceFile:
 
 
 def read_outline(text: bytes, file_stem: str) -> Outline:
+    parsed = Mended(text)
     root = parse(text).root_node
     if root.has_error:  # Recovery from an error in one body can swallow the methods after it.
-        root = parse(without_bodies(text)).root_node
+        parsed = Mended(without_bodies(text))
+        root = parse(parsed.text).root_node
+    is_sound = not root.has_error
+    if not is_sound:
+        parsed = mend(parsed.text, is_member=False)
+        root = parse(parsed.text).root_node
+
     top_level = members_of(root)
     written = [node for node in top_level if node.type in CLASS_FLAGS]
     loose = [node for node in top_level if node.type in ("method_declaration", *FIELDS)]
     is_compact = any(node.type == "method_declaration" for node in loose) and file_stem not in map(name_of, written)
     header = _read_header(top_level, is_compact)
     prefix = f"{header.package}." if header.package else ""
-    classes: list[ClassDeclaration] = []
-    code: list[CodeMember] = []
-    generated: dict[str, ClassDeclaration] = {}
-    uses_lombok = b"lombok" in text
-
-    def add_class(node: Node | None, members: Sequence[Node], name: str, outer: ClassDeclaration | None) -> None:
-        declaration = read_class(node, members, name, header, outer)
-        if node and uses_lombok:
-            declaration, *member_classes = with_lombok(node, members, declaration)
-            generated.update({member_class.name: member_class for member_class in member_classes})
-        if name in generated:
-            declaration = merged(declaration, generated.pop(name))
-        classes.append(declaration)
-        for member in members:
-            if member.type not in CLASS_FLAGS:
-                code.extend(_code_of(member, name))
-            elif name.count("$") < MAX_CLASS_NESTING:
-                add_class(member, _body_of(member), f"{name}${name_of(member)}", declaration)
-
+    reader = _ClassReader(parsed, header, b"lombok" in text)
     if is_compact:
-        add_class(None, [*loose, *written], prefix + file_stem, None)
+        reader.add_class(None, [*loose, *written], prefix + file_stem, None)
     else:
         for node in written:
             # Members after a stray closing brace still belong to the file's class.
             strays = loose if name_of(node) == file_stem else []
-            add_class(node, [*_body_of(node), *strays], prefix + name_of(node), None)
+            reader.add_class(node, [*_body_of(node), *strays], prefix + name_of(node), None)
     mentions = tuple(sorted(word.decode() for word in set(_CAPITALISED.findall(text))))
-    return Outline(
-        SourceFile((*classes, *generated.values()), mentions), sorted(code, key=lambda m: m.start), not root.has_error
-    )
+    source = SourceFile((*reader.classes, *reader.generated.values()), mentions)
+    return Outline(source, sorted(reader.code, key=lambda member: member.start), reader.bodies, is_sound)
+
+
+class _ClassReader:
+    def __init__(self, parsed: Mended, header: FileHeader, uses_lombok: bool) -> None:
+        self._original, self._header, self._uses_lombok = parsed.original, header, uses_lombok
+        self.classes: list[ClassDeclaration] = []
+        self.generated: dict[str, ClassDeclaration] = {}  # Lombok's member classes, unless they are also written.
+        self.code: list[CodeMember] = []
+        self.bodies: dict[str, range] = {}
+
+    def add_class(self, node: Node | None, members: Sequence[Node], name: str, outer: ClassDeclaration | None) -> None:
+        declaration = read_class(node, members, name, self._header, outer)
+        if node and self._uses_lombok:
+            declaration, *member_classes = with_lombok(node, members, declaration)
+            self.generated |= {member_class.name: member_class for member_class in member_classes}
+        if name in self.generated:
+            declaration = merged(declaration, self.generated.pop(name))
+        self.classes.append(declaration)
+        if node and (body := node.child_by_field_name("body")):
+            self.bodies[name] = range(self._original(body.start_byte), self._original(body.end_byte))
+        for member in members:
+            if member.type not in CLASS_FLAGS:
+                self._add_code(member, name)
+            elif name.count("$") < MAX_CLASS_NESTING:
+                self.add_class(member, _body_of(member), f"{name}${name_of(member)}", declaration)
+
+    def _add_code(self, member: Node, class_name: str) -> None:
+        kind, body = member.type, None
+        if kind in _BLOCKS:
+            body = member if kind == "block" else parts_of(member)[-1]
+        elif kind in FIELDS:
+            if not any(part.child_by_field_name("value") for part in member.children_by_field_name("declarator")):
+                return
+        elif kind != "enum_constant" and not (body := member.child_by_field_name("body")):
+            return
+        start, end = self._original(member.start_byte), self._original(member.end_byte)
+        self.code.append(CodeMember(class_name, kind, start, end, self._original(body.start_byte) if body else None))
 
 
 def _body_of(class_node: Node) -> list[Node]:
     return members_of(class_node.child_by_field_name("body"))
-
-
-def _code_of(member: Node, class_name: str) -> list[CodeMember]:
-    kind = member.type
-    body = None
-    if kind in _BLOCKS:
-        body = member if kind == "block" else parts_of(member)[-1]
-    elif kind in FIELDS:
-        if not any(part.child_by_field_name("value") for part in member.children_by_field_name("declarator")):
-            return []
-    elif kind != "enum_constant" and not (body := member.child_by_field_name("body")):
-        return []
-    return [CodeMember(class_name, kind, member.start_byte, member.end_byte, body.start_byte if body else None)]
 
 
 def _read_header(top_level: Sequence[Node], is_compact: bool) -> FileHeader:

@@ -1,6 +1,7 @@
 """Java's tokens, found by regular expression: unlike a parse, this means the same in half-typed code."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 COMMENT = rb"//[^\r\n]*+|/\*.*?(?:\*/|\Z)"
@@ -13,6 +14,8 @@ _BRACE = re.compile(rb"%s|%s|([{}])" % (COMMENT, QUOTED), re.DOTALL)
 _NAME = re.compile(rb"(?!\d)%s+" % NAME_BYTE)
 _NAME_RUN = re.compile(rb"%s*" % NAME_BYTE)
 _LONGEST_NAME = 256
+_LONGEST_LINE = 1000
+_BLANKS = re.compile(rb"[ \t]{0,%d}" % _LONGEST_LINE)
 
 
 def tokenize(text: bytes) -> tuple[list[bytes], list[int]]:
@@ -27,8 +30,19 @@ def is_name(token: bytes) -> bool:
 
 def is_code_at_end(text: bytes) -> bool:
     """Whether a name written right after the text would be a token, not part of a comment, literal or number."""
-    *_, last = _TOKEN.finditer(text + b"X")
-    return last[0] == b"X"
+    last = deque(_TOKEN.finditer(text + b"X"), maxlen=1)
+    return last[0][0] == b"X"
+
+
+def line_start(text: bytes, offset: int) -> int:
+    earliest = max(0, offset - _LONGEST_LINE)
+    return max(earliest, text.rfind(b"\n", earliest, offset) + 1, text.rfind(b"\r", earliest, offset) + 1)
+
+
+def indentation_at(text: bytes, offset: int) -> int:
+    """Of the line that holds the offset."""
+    blanks = _BLANKS.match(text, line_start(text, offset))
+    return len(blanks[0]) if blanks else 0
 
 
 def name_around(text: bytes, offset: int) -> tuple[int, int]:
@@ -45,6 +59,12 @@ def braces(text: bytes, start: int = 0) -> Iterator[tuple[int, int]]:
         if match.lastindex:
             depth += 1 if match[0] == b"{" else -1
             yield match.end(), depth
+
+
+def brace_balance(text: bytes) -> int:
+    """How many more braces open than close."""
+    found = _BRACE.findall(text)
+    return found.count(b"{") - found.count(b"}")
 
 
 def block_end(text: bytes, start: int) -> int | None:

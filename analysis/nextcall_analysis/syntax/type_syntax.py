@@ -9,6 +9,7 @@ from nextcall_analysis.declarations import TypeParameter
 from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, text_of
 from nextcall_analysis.types import UNKNOWN, ArrayType, Primitive, Type, TypeName, Wildcard
 
+MAX_TYPE_NESTING = 50
 ANNOTATIONS = ("annotation", "marker_annotation")
 PARAMETERS = ("formal_parameter", "spread_parameter")
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type", "void_type"})
@@ -22,8 +23,8 @@ _MODIFIERS = {
 }
 
 
-def read_type(node: Node | None) -> Type:
-    if node is None:
+def read_type(node: Node | None, depth: int = 0) -> Type:
+    if node is None or depth > MAX_TYPE_NESTING:
         return UNKNOWN
     kind = node.type
     if kind in ("type_identifier", "identifier"):
@@ -31,26 +32,27 @@ def read_type(node: Node | None) -> Type:
     if kind in _PRIMITIVES:
         return Primitive(sys.intern(text_of(node)))
     if kind == "array_type":
-        return with_dimensions(read_type(node.child_by_field_name("element")), node)
+        return with_dimensions(read_type(node.child_by_field_name("element"), depth + 1), node)
     parts = [part for part in parts_of(node) if part.type not in ANNOTATIONS]
     if kind == "wildcard":
-        bound = read_type(parts[-1]) if parts else None
+        bound = read_type(parts[-1], depth + 1) if parts else None
         return Wildcard(lower=bound) if len(parts) > 1 else Wildcard(upper=bound)
-    first = read_type(parts[0]) if parts else UNKNOWN
+    first = read_type(parts[0], depth + 1) if parts else UNKNOWN
     if kind == "annotated_type":
         return first
     if kind == "generic_type" and isinstance(first, TypeName):
-        return TypeName(first.name, tuple(map(read_type, parts_of(parts[-1]))))
+        return TypeName(first.name, tuple([read_type(part, depth + 1) for part in parts_of(parts[-1])]), first.outer)
     if kind == "scoped_type_identifier" and isinstance(first, TypeName):
-        return TypeName(f"{first.name}.{text_of(parts[-1])}")
+        return TypeName(f"{first.name}.{text_of(parts[-1])}", (), first if first.arguments or first.outer else None)
     return UNKNOWN
 
 
 def with_dimensions(element: Type, node: Node) -> Type:
     """Add the `[]` that a declarator, an array type or an array creation holds."""
-    for dimensions in node.children_by_field_name("dimensions"):
-        for _ in range(sum(child.type == "[" for child in dimensions.children)):
-            element = ArrayType(element)
+    written = node.children_by_field_name("dimensions")
+    count = sum(child.type == "[" for dimensions in written for child in dimensions.children) if written else 0
+    for _ in range(min(count, MAX_TYPE_NESTING)):
+        element = ArrayType(element)
     return element
 
 
