@@ -16,6 +16,7 @@ from nextcall_training.repository import WalkedMember
 # The share of sites kept, by kind and by whether a call is written there. Calls after a dot matter most.
 _KEPT = {SiteKind.STATEMENT: (0.3, 0.3), SiteKind.NAME: (0.08, 0.5), SiteKind.MEMBER: (0.5, 1.0)}
 _LIKELY_RIVALS, _OTHER_RIVALS = 28, 12
+_COSTLY_SCOPE = 250  # Where more names than this are in scope, as in an Android view, fewer sites are kept.
 _EVIDENCE = np.array([name not in TRAITS for name in SIGNALS], np.float32)
 
 
@@ -33,7 +34,10 @@ def examples_of(member: WalkedMember, all_rivals: bool = False) -> Iterator[Exam
     for site in member.trace.sites:
         if random.random() >= _share_kept(site, site.word.endswith(Role.CALL)):
             continue
-        encoded = member.encoder.encode(site, groups_at(site))
+        groups = groups_at(site)
+        if not site.receiver and random.random() * sum(len(group.candidates) for group in groups) > _COSTLY_SCOPE:
+            continue
+        encoded = member.encoder.encode(site, groups)
         if encoded and len(encoded.words) > 1 and site.word in encoded.words:
             example = _example(encoded, encoded.words.index(site.word))
             yield example if all_rivals else _with_fewer_rivals(example, random)

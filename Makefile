@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(abspath $(VENV))/bin
+CORPUS ?= build/corpus
+
+.PHONY: demo test lint test-editors bench model wheel
+
+demo: $(VENV)/.runs
+	$(BIN)/python examples/demo.py
+
+test: $(VENV)/.develops
+	PATH="$(BIN):$$PATH" $(BIN)/python -m pytest
+
+lint: $(VENV)/.develops
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-editors: $(VENV)/.develops
+	PATH="$(BIN):$$PATH" bash editors/test.sh
+
+model: $(VENV)/.develops
+	$(BIN)/python -m nextcall_training.shipped $(CORPUS)
+
+wheel: $(VENV)/.develops
+	$(BIN)/python -m build --wheel
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.runs: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable .
+	touch $@
+
+$(VENV)/.develops: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev,train]'
+	touch $@ $(VENV)/.runs
