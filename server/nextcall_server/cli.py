@@ -1,5 +1,7 @@
 """The `nextcall` command."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -7,6 +9,7 @@ import typer
 from nextcall_server.commands.classpath import classpath
 from nextcall_server.commands.complete import complete
 from nextcall_server.commands.doctor import doctor
+from nextcall_server.commands.evaluate import evaluate
 from nextcall_server.commands.serve import serve
 from nextcall_server.commands.wrap import wrap
 
@@ -14,6 +17,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(serve)
 app.command(context_settings={"allow_interspersed_args": False})(wrap)
 app.command()(complete)
+app.command()(evaluate)
 app.command()(doctor)
 app.command()(classpath)
 
@@ -36,4 +40,6 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Java names may have letters that the terminal lacks.
     app(prog_name="nextcall")

@@ -13,7 +13,7 @@ from itertools import count
 import psutil
 
 NEXTCALL = [sys.executable, "-m", "nextcall_server"]
-TIMEOUT = int(os.environ.get("T", 60))
+TIMEOUT = 60
 PLAIN = {"window": {"workDoneProgress": True}, "experimental": {"nextcallStatus": True}}
 RICH = PLAIN | {
     "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},

@@ -62,7 +62,7 @@ class Cache:
             yield
         except diskcache.Timeout:
             pass  # Another editor is writing.
-        except (OSError, sqlite3.Error) as error:
+        except Exception as error:  # A damaged table of settings can make the library raise anything.
             logging.warning("Going on without the cache in %s: %s", self._folder, error)
             self._store = None
             if type(error) is sqlite3.DatabaseError:  # It is corrupt. The next run starts a new one.
@@ -84,6 +84,6 @@ def _code_version() -> bytes:
         spec = find_spec(package)
         assert spec and spec.origin
         for path in sorted(Path(spec.origin).parent.rglob("*")):
-            if path.suffix in (".py", ".so", ".pyd"):
+            if path.suffix in (".py", ".so", ".pyd", ".zip"):
                 digest.update(path.read_bytes())
     return digest.digest()
