@@ -142,7 +142,7 @@ def test_jdtlss_classpath_adds_to_ours(editor, tmp_path):
     subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", "classes", "Key.java"], cwd=tmp_path, check=True)
     jar = shutil.move(shutil.make_archive(tmp_path / "keys", "zip", tmp_path / "classes"), tmp_path / "keys.jar")
     answer = {"result": {"projectRoot": "file:/gate", "classpaths": [str(jar)]}}
-    script(editor, workspace_executeCommand=answer, textDocument_completion={"result": []})
+    script(editor, workspace_executeCommand=answer, textDocument_completion={"result": {"items": []}})
     editor.open((editor.root / "sub/User.java").as_uri(), "class User {}")
     eventually(lambda: "teeth" in editor.members_of("keys.Key"))
     assert heard(editor, "workspace/executeCommand")[-1]["params"]["command"] == "java.project.getClasspaths"
