@@ -60,7 +60,8 @@ def snapshot_of(text: bytes, file_stem: str) -> Snapshot:
 def repaired_snapshot(text: bytes, start: int, end: int, file_stem: str) -> Snapshot:
     """A snapshot in which the name being typed at `start` lies in a member, if ending its statement can do that."""
     snapshot = snapshot_of(text, file_stem)
-    if snapshot.outline.is_sound or snapshot.member_at(start):
+    member = snapshot.member_at(start)
+    if snapshot.outline.is_sound or (member and member.body_start is not None):
         return snapshot
     ended = snapshot_of(text[:start] + CURSOR.encode() + b"();" + text[end:], file_stem)
-    return ended if ended.member_at(start) else snapshot
+    return ended if ended.member_at(start) and (ended.outline.is_sound or not member) else snapshot

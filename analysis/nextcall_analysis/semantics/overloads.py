@@ -148,13 +148,16 @@ class Call:
             return signature.result
         spread = signature.is_variadic and self._best_phase(signature, arguments) >= _BY_SPREADING
         inference = self._infer(signature, arguments, spread, has_target)
-        solution = inference.solve(self._hints(signature) if has_target else None)
+        solution = inference.solve(self._hints(signature, is_for_result=True) if has_target else None)
         return substitute(signature.result, inference.closed(solution))
 
-    def _hints(self, signature: Signature) -> dict[TypeVariable, Type]:
+    def _hints(self, signature: Signature, is_for_result: bool = False) -> dict[TypeVariable, Type]:
         wanted = self._hint()
         if isinstance(signature.result, TypeVariable) and len(wanted) > 1:
-            return {}
+            # Our result will choose among the outer overloads, so it must not be decided by one of them.
+            wanted = [] if is_for_result else [type_ for type_ in wanted if isinstance(type_, ClassType)]
+            if len(wanted) != 1:
+                return {}
         inference = Inference(self._index, signature.variables)
         for type_ in wanted:
             if not isinstance(type_, TypeName):

@@ -128,8 +128,9 @@ class CallWalker(NameWalker):
         type_node = node.child_by_field_name("type")
         if type_node is None:
             return Value()
-        created = self._created_type(node, type_node, context)
-        site = self.record(SiteKind.NEW, type_node, context)
+        outer = None if node.children[0].type == "new" else self.qualifier(node.children[0], context)  # `a.new B()`
+        created = self._created_type(type_node, outer, context)
+        site = self.record(SiteKind.NEW, type_node, context, outer)
         self.name_at(site, type_node)
         info = self.index.find(created.name) if isinstance(created, ClassType) else None
         self._note_call(site, erased_name(created) + Role.CREATION, info.name if info else "")
@@ -149,22 +150,21 @@ class CallWalker(NameWalker):
             result = self.anonymous_class(body, result)
         return Value(result, site.word, origin=site.word)
 
-    def _created_type(self, node: Node, type_node: Node, context: Context) -> Type:
+    def _created_type(self, type_node: Node, outer: Value | None, context: Context) -> Type:
         written = read_type(type_node)
         if not isinstance(written, TypeName):
             return UNKNOWN
         if written.name.endswith(f".{CURSOR}"):
-            outer = self.around.types.link(TypeName(written.name.rpartition(".")[0]))
-            name_node = parts_of(type_node)[-1]
-            self.name_at(self.record(SiteKind.NEW, name_node, context, self.type_value(outer)), name_node)
+            container = written.name.rpartition(".")[0]
+            linked, name_node = self.around.types.link(TypeName(container)), parts_of(type_node)[-1]
+            package = Value(key=container, meaning=Meaning.PACKAGE)
+            receiver = self.type_value(linked) if isinstance(linked, ClassType) else package
+            self.name_at(self.record(SiteKind.NEW, name_node, context, receiver), name_node)
         created = self.around.types.link(written)
-        if node.children[0].type == "new":
-            return created
-        for view in views(self.index, self.qualifier(node.children[0], context).type):  # `outer.new Inner()`
+        for view in views(self.index, outer.type) if outer else ():
             if (inner := view.info.member_class(written.name)) and isinstance(created, (ClassType, TypeName)):
-                return ClassType(
-                    inner.name, created.arguments, as_supertype(self.index, view.type, inner.declaration.outer or "")
-                )
+                around = as_supertype(self.index, view.type, inner.declaration.outer or "")
+                return ClassType(inner.name, created.arguments, around)
         return created
 
     def lambda_expression(self, node: Node, context: Context, is_whole: bool) -> Value:

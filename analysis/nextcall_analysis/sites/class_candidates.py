@@ -8,7 +8,7 @@ from nextcall_analysis.semantics.access import access_level, is_accessible
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.sites.candidates import Candidate, Group, cached_group
-from nextcall_analysis.sites.site import Role, Site, SiteKind
+from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind
 from nextcall_analysis.types import OBJECT, ClassType, erased_name, simple_name
 
 MAX_FROM_PACKAGE = 150
@@ -25,8 +25,13 @@ _COMMON = [
 def creatable_at(site: Site, letters: str = "") -> list[Group]:
     """The file's own and imported classes, its package's, subtypes of what is expected, and matches for the letters."""
     index, top_level = site.trace.index, site.around.frames[-1].info
+    if site.receiver and site.receiver.meaning is Meaning.PACKAGE:
+        return [Group(list(_creations(_in_package(index, site.receiver.key))))]
     if site.receiver:
-        return [Group(list(_creations(nested for view in site.views for nested in _nested(view.info))))]
+        owners = (owner for view in site.views for owner, _ in view.info.ancestors.values())
+        wants_static = site.receiver.meaning is Meaning.TYPE
+        members = (nested for owner in owners for nested in _nested(owner))
+        return [Group(list(_creations(nested for nested in members if wants_static or not nested.flags & STATIC)))]
     groups = [cached_group(top_level, "creatable", lambda: _creations(_known_to_file(top_level)))]
     for name in dict.fromkeys(map(erased_name, site.context.expected())):
         if name != OBJECT.name and (expected := index.find(name)) and not expected.is_local:
@@ -42,7 +47,7 @@ def may_name(site: Site, info: ClassInfo) -> bool:
     viewers = [frame.info for frame in site.around.frames]
     level = access_level(viewers, info, info)
     if site.kind is SiteKind.NEW and not info.flags & INTERFACE:
-        needs_outer = info.outer and not info.flags & STATIC
+        needs_outer = info.outer and not info.flags & STATIC and not site.receiver
         if needs_outer and not any(
             info.declaration.outer in f.info.ancestors and not f.is_static for f in site.around.frames
         ):
@@ -87,7 +92,9 @@ def _inner_classes_in_scope(site: Site) -> Iterator[ClassInfo]:
 
 
 def classes_of_package(site: Site, package: str) -> Iterator[ClassInfo]:
-    return (info for info in _in_package(site.trace.index, package) if may_name(site, info))
+    """None after `new`, where they are the site's own candidates."""
+    classes = () if site.kind is SiteKind.NEW else _in_package(site.trace.index, package)
+    return (info for info in classes if may_name(site, info))
 
 
 def spelling(site: Site, info: ClassInfo) -> tuple[str, str]:
@@ -129,7 +136,10 @@ def _known_to_file(top_level: ClassInfo) -> Iterator[ClassInfo | None]:
     yield from own
     for info in own:
         yield from (
-            nested for above, _ in info.ancestors.values() for nested in _nested(above) if nested.flags & PUBLIC
+            nested
+            for above, _ in info.ancestors.values()
+            for nested in _nested(above)
+            if nested.flags & (PUBLIC | PROTECTED)
         )
     for imported in header.imports if header else ():
         if imported.endswith(".*"):

@@ -42,10 +42,10 @@ def site_at_end(index: TypeIndex, member: CodeMember, text: bytes) -> Site | Non
     prefix = Prefix(text)
     if not prefix.takes_expression():
         return None
-    if (start := prefix.annotation_start) is None:
+    if prefix.annotation_start is None:
         return _walk(Trace(index, text), member.class_name, prefix.parse(member.kind)).cursor
-    parsed = Prefix(text[start:]).parse("annotation")
-    return _walk(Trace(index, text[start:]), member.class_name, parsed, is_annotation=True).cursor
+    prefix = prefix.annotation()
+    return _walk(Trace(index, prefix.text), member.class_name, prefix.parse("annotation"), is_annotation=True).cursor
 
 
 def _walk(trace: Trace, class_name: str, parsed: ParsedMember, is_annotation: bool = False) -> Trace:

@@ -23,7 +23,7 @@ _JOINS = frozenset(b"instanceof extends implements throws permits when default".
 _NEEDS_MORE = (
     _OPENS_STATEMENT | _JOINS | _PRIMITIVES | frozenset(b"new assert yield class interface enum super".split())
 )
-_NEEDS_OPERAND = frozenset(b". :: = += -= == != <= >= && || + - * / % ! -> new throw".split())
+_NEEDS_OPERAND = frozenset(b". :: : < = += -= == != <= >= && || + - * / % ! -> new throw".split())
 _CLOSED_QUOTE = re.compile(rb"""(["'])(?:\\.|[^\\])*\1""", re.DOTALL)
 
 
@@ -91,12 +91,14 @@ class _Mender:
         if previous == b"}" and nesting.closed.before == b"try" and token not in (b"catch", b"finally"):
             return b"finally{}"
         if token == b"}":
-            is_between_statements = top.is_code and (top.statement_start is None or previous == b":")
-            is_list = top.opener == b"{" and not top.is_code
-            return self._operand() if is_list or is_between_statements else self._statement_end()
+            if top.is_code and (top.statement_start is None or previous == b":"):
+                return b""
+            return self._operand() if top.opener == b"{" and not top.is_code else self._statement_end()
         if token == b";" and not top.takes_semicolons:
             return self._operand() + self._closed_lists()
-        if token in (b";", b")", b"]", b","):
+        if token == b")":
+            return self._operand() + top.closing()[:-1]
+        if token in (b";", b"]", b","):
             return b"" if previous == b"*" else self._operand()  # Not `import java.util.*;`.
         if token == b"{":
             opens_value = previous in (b"->", b"]") or top.annotation is not None
@@ -127,7 +129,7 @@ class _Mender:
         """Whether this word cannot go on with the unfinished statement before it."""
         nesting = self._nesting
         top, previous, closed = nesting.stack[-1], nesting.previous, nesting.closed
-        if top.statement_start is None and top.is_code:
+        if top.is_code and (top.statement_start is None or previous == b":"):
             return False
         if token in _JOINS and following not in (b":", b"->"):
             return False

@@ -99,10 +99,9 @@ class Nesting:
             if self.annotation is not None:
                 bracket.annotation = self.annotation
         elif opener == b"{":
-            in_list = top.opener == b"{" and not top.is_code
-            bracket.is_code = not (
-                previous in (b"]", b"=") or top.annotation is not None or (in_list and previous in b"{,")
-            )
+            in_list = top.annotation is not None or (top.opener == b"{" and not top.is_code)
+            bracket.is_code = not (previous in (b"]", b"=") or (in_list and previous in (b"(", b"{", b",")))
+            bracket.annotation = None if bracket.is_code else top.annotation
             bracket.is_rule = self._after_label and previous == b"->"
             if previous == b")":
                 bracket.before = b"" if self.closed.before == b"try" else self.closed.before

@@ -16,7 +16,7 @@ CURSOR = "$cursor$"  # The name that stands where the user is typing.
 _BEFORE_AN_EXPRESSION = frozenset(b"return new else throw assert case yield do when".split())
 _ENDS_IN_A_NEW_LINE = re.compile(rb"[\r\n][ \t]*\Z")
 # `order.` above `items.add(x);` parses, but as one chain.
-_DANGLING_DOT = re.compile(rb"\.[ \t]*[\r\n]\s*\w+\s*[^\w\s(]|\.[ \t]*[\r\n]\s*\w+\s+\w+\s*[=;]")
+_DANGLING = re.compile(rb"(?:\.|= new)[ \t]*+[\r\n]\s*+\w++(?:\s*+[^\w\s(]|\s++\w++\s*+[=;])")
 
 
 class ParsedMember(NamedTuple):
@@ -34,7 +34,7 @@ def parse_member(text: bytes, kind: str, cursor: bytes = b"", ending: bytes = b"
     opening = b"enum _{" if kind == "enum_constant" else b"class _{"
     mended = Mended(text + cursor + ending)
     root = parse_code(opening + mended.text + b"\n}").root_node
-    if root.has_error or _DANGLING_DOT.search(text):
+    if root.has_error or _DANGLING.search(text):
         mended = mend(text + cursor, is_member=True)
         root = parse_code(opening + mended.text + b"\n}").root_node
     return ParsedMember(root, len(opening), mended)
@@ -54,9 +54,16 @@ class Prefix:
         """The `@` of the annotation whose arguments hold the cursor."""
         return self._nesting.stack[-1].annotation
 
+    def annotation(self) -> "Prefix":
+        """That annotation alone, without its earlier arguments."""
+        arguments = next(b for b in self._nesting.stack if b.annotation == self.annotation_start)
+        heading = self.text[self.annotation_start : self.text.index(b"(", self.annotation_start) + 1]
+        return Prefix(heading + self.text[arguments.item_start :])
+
     def parse(self, kind: str) -> ParsedMember:
         """With a call in the cursor's place, which fits wherever an expression or a statement does."""
-        cursor = CURSOR.encode() + (b"" if self._nesting.previous == b"::" else b"()")
+        is_bare = self._nesting.previous in (b"::", b"case")  # `case X()` would be a record pattern.
+        cursor = CURSOR.encode() + (b"" if is_bare else b"()")
         ending = self._nesting.ending()
         return parse_member(self.text, kind, cursor, ending[:-1] + b"int _;" if kind == "annotation" else ending)
 
