@@ -10,6 +10,7 @@ from nextcall_server.commands.classpath import classpath
 from nextcall_server.commands.complete import complete
 from nextcall_server.commands.doctor import doctor
 from nextcall_server.commands.evaluate import evaluate
+from nextcall_server.commands.model import model
 from nextcall_server.commands.serve import serve
 from nextcall_server.commands.wrap import wrap
 
@@ -20,6 +21,7 @@ app.command()(complete)
 app.command()(evaluate)
 app.command()(doctor)
 app.command()(classpath)
+app.add_typer(model, name="model")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,183 @@
+"""The work done on each file. It is the same in a local process and on a Dask worker."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+from zlib import crc32
+
+import pyarrow as pa
+import xxhash
+from msgspec import Struct
+
+from nextcall_analysis.project.model import Project
+from nextcall_analysis.syntax.source_file import SourceFile, read_declarations
+from nextcall_analysis.text import read_source
+from nextcall_analysis.workspace import Workspace
+from nextcall_model.team_counts import read_team_counts
+from nextcall_model.usage import FileUsage, Scopes, Usage, file_usage
+from nextcall_training.examples import examples_of
+from nextcall_training.repository import Repository
+from nextcall_training.shards import Block, blocks_of, write_shard
+from nextcall_training.team import TeamError
+from nextcall_training.team.generated import is_generated
+from nextcall_training.team.store import Store, code_version, key_of
+
+CALLS_PER_FILE = 150  # Examples come from about this many at most, so that a few long files do not fill the sample.
+
+T = TypeVar("T")
+_ONE_AT_A_TIME = threading.Lock()  # A Dask worker has threads, and a workspace serves one.
+
+
+class Skipped(NamedTuple):
+    path: Path
+    reason: str
+
+
+class Declared(NamedTuple):
+    path: Path
+    key: str  # Of its SourceFile in the store.
+    content: int  # A hash that overlooks layout and line endings.
+    lines: int
+    package: str
+    imports: tuple[str, ...]
+    is_generated: bool
+
+
+class Counted(NamedTuple):
+    path: Path
+    key: str  # Of its FileUsage in the store.
+    calls: int
+    resolved_calls: int
+
+
+class Extracted(NamedTuple):
+    path: Path
+    blocks: list[Block]
+    is_new: bool
+
+
+class View(Struct, frozen=True):
+    """What a worker must know of one repository. It travels through the store."""
+
+    project: Project
+    declarations: tuple[tuple[Path, str], ...]  # Those of the repositories that it imports, too.
+    usages: tuple[tuple[Path, str], ...] = ()
+    team: tuple[str, ...] = ()  # The other repositories' names.
+    counts_folder: Path | None = None
+    counts_version: str = ""
+
+
+class Opened:
+    """A view, with what is built from it when first needed."""
+
+    def __init__(self, store: Store, view: View) -> None:
+        self.store, self.view = store, view
+        self.warnings: list[str] = []
+        self._scopes_without = lru_cache(1)(lambda part: self.repository.usage.without(self._parts[part]))
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        workspace = Workspace(self.view.project, self.warnings.append)
+        for path, key in self.view.declarations:
+            workspace.set_file(path, self.store.read(key, SourceFile))
+        return workspace
+
+    @cached_property
+    def repository(self) -> Repository:
+        usage = Usage()
+        if self.view.counts_folder:
+            usage.use_team(read_team_counts(self.view.counts_folder))
+        usage.update({path: self.store.read(key, FileUsage) for path, key in self.view.usages})
+        return Repository.indexed(self.workspace, usage)
+
+    def as_new(self, path: Path) -> Scopes:
+        """The usage that a file would find if its repository, or for want of others its module or folder, were new."""
+        return self._scopes_without(self._part_of(path))
+
+    def _part_of(self, path: Path) -> str | Path:
+        if self.view.team:
+            return ""
+        return self.view.project.module_of(path).name if self._has_modules else path.parent
+
+    @cached_property
+    def _has_modules(self) -> bool:
+        return len({self.view.project.module_of(path).name for path in self.repository.paths}) > 2
+
+    @cached_property
+    def _parts(self) -> dict[str | Path, list[Path]]:
+        parts = defaultdict(list)
+        for path in self.repository.paths:
+            parts[self._part_of(path)].append(path)
+        return parts
+
+
+def run(
+    job: Callable[[Opened, Path], T], store: Store, view: str, version: str, paths: Sequence[Path]
+) -> tuple[list[T | Skipped], list[str]]:
+    """Does one job on some files of one repository. Gives the results, and warnings about its libraries."""
+    if version != code_version():
+        raise TeamError("a worker runs another version of Nextcall: install the same one on every machine")
+    with _ONE_AT_A_TIME:
+        opened = _open(store, view)
+        return [_contained(job, opened, path) for path in paths], opened.warnings
+
+
+@lru_cache(1)
+def _open(store: Store, view: str) -> Opened:
+    if not store.path(view).exists():
+        raise TeamError(f"a worker cannot see {store.folder}: give --cache a folder that all machines share")
+    return Opened(store, store.read(view, View))
+
+
+def _contained(job: Callable[[Opened, Path], T], opened: Opened, path: Path) -> T | Skipped:
+    try:
+        return job(opened, path)
+    except OSError as fault:
+        if str(fault.filename) != str(path):  # Such as a full disk, which no other file would survive either.
+            raise
+        return Skipped(path, str(fault.strerror))
+    except Exception as fault:
+        return Skipped(path, str(fault) or type(fault).__name__)
+
+
+def declare(opened: Opened, path: Path) -> Declared:
+    text = read_source(path)
+    key = key_of("declarations", text, os.fsencode(path.stem))
+    source = opened.store.remembered(key, SourceFile, partial(read_declarations, text, path.stem))
+    header = source.classes[0].header if source.classes else None
+    return Declared(
+        path,
+        key,
+        xxhash.xxh3_128_intdigest(b" ".join(text.split())),
+        len(text.splitlines()),
+        header.package if header else "",
+        (*header.imports, *header.static_imports) if header else (),
+        is_generated(path.relative_to(opened.view.project.roots[0]), text),
+    )
+
+
+def count(opened: Opened, path: Path) -> Counted:
+    text = read_source(path)
+    key = key_of("usage", text, os.fsencode(path.stem), opened.workspace.fingerprint(path))
+    usage = opened.store.remembered(key, FileUsage, partial(file_usage, opened.workspace, path, text))
+    return Counted(path, key, usage.calls, usage.resolved_calls)
+
+
+def extract(opened: Opened, path: Path) -> Extracted:
+    """A shard outlives changes to other files' counts: its examples are still true of the day that they were made."""
+    inputs = read_source(path), os.fsencode(path.stem), opened.workspace.fingerprint(path), opened.view.team
+    shard = opened.store.path(key_of("examples", *inputs))
+    try:
+        return Extracted(path, blocks_of([shard]), is_new=False)
+    except (OSError, pa.ArrowInvalid):
+        repository = opened.repository
+        share = CALLS_PER_FILE / max(1, repository.usage.files[path].calls)
+        # Half of the files show the network how far to trust the team's counts when there are no others.
+        instead = opened.as_new(path) if crc32(os.fsencode(path.name)) % 2 else None
+        members = repository.members(path, share, instead)
+        write_shard(shard, (example for member in members for example in examples_of(member)))
+        return Extracted(path, blocks_of([shard]), is_new=True)

@@ -1,0 +1,101 @@
+"""What earlier runs worked out. Each result is one file, named by its inputs, so that machines can share the folder."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
+
+import msgspec
+import xxhash
+
+UNUSED_DAYS = 14
+_PRODUCERS = {
+    "nextcall_analysis": ["**/*"],
+    "nextcall_model": ["*.py"],
+    "nextcall_training": ["examples.py", "repository.py", "shards.py", "team/jobs.py"],
+    "tree_sitter_java": ["*"],
+}
+
+T = TypeVar("T")
+
+
+def key_of(*inputs: object) -> str:
+    return xxhash.xxh3_128_hexdigest(_encode((code_version(), inputs)))
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def path(self, key: str) -> Path:
+        path = self.folder / "results" / key[:2] / key
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):
+            os.utime(path)  # It is in use, which keeps it from `prune`.
+        return path
+
+    def read(self, key: str, type_: type[T]) -> T:
+        return msgspec.msgpack.decode(self.path(key).read_bytes(), type=type_, dec_hook=_decode_path)
+
+    def add(self, value: object) -> str:
+        """Keeps a value for the workers, under a key made from it."""
+        data = _encode(value)
+        key = xxhash.xxh3_128_hexdigest(data)
+        self._write(key, data)
+        return key
+
+    def remembered(self, key: str, type_: type[T], compute: Callable[[], T]) -> T:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return self.read(key, type_)
+        value = compute()
+        self._write(key, _encode(value))
+        return value
+
+    @property
+    def checkouts(self) -> Path:
+        return self.folder / "checkouts"
+
+    def run_folder(self, out: Path) -> Path:
+        """For the checkpoint and the new model of the run that writes to `out`."""
+        folder = self.folder / "runs" / xxhash.xxh3_64_hexdigest(os.fsencode(out))
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def prune(self) -> None:
+        oldest = time.time() - UNUSED_DAYS * 86_400
+        for pattern in ("results/??/" + "?" * 32 + "*", "runs/" + "?" * 16, "checkouts/" + "?" * 16):
+            for path in self.folder.glob(pattern):
+                with suppress(OSError):
+                    if path.stat().st_mtime < oldest:
+                        (shutil.rmtree if path.is_dir() else os.unlink)(path)
+
+    def _write(self, key: str, data: bytes) -> None:
+        unfinished = self.path(key).with_suffix(f".{uuid4().hex}.part")
+        unfinished.write_bytes(data)
+        unfinished.replace(self.path(key))
+
+
+@cache
+def code_version() -> str:
+    """Changes with the code that makes the results, in a checkout as in a release."""
+    digest = xxhash.xxh3_128()
+    for package, patterns in _PRODUCERS.items():
+        for path in sorted(path for pattern in patterns for path in Path(str(files(package))).glob(pattern)):
+            if path.is_file() and path.suffix != ".pyc":
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _encode(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=os.fsencode)
+
+
+def _decode_path(_: type, name: Any) -> Path:
+    return Path(os.fsdecode(name))
