@@ -28,7 +28,7 @@ def evaluate(
     ] = None,
     sample: Annotated[
         int, typer.Option(metavar="N", min=0, help="Sites of each kind from each repository; 0 takes all.")
-    ] = 1000,
+    ] = 400,
     seed: Annotated[int, typer.Option(metavar="N", help="Chooses the sample.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     report: Annotated[

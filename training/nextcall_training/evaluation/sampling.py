@@ -1,14 +1,13 @@
 """A seeded, uniform sample of each kind of question, drawn in one walk of the repository."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from nextcall_analysis.semantics.classes import ClassInfo
-from nextcall_analysis.sites.site import Trace
 from nextcall_training.evaluation.questions import Kind, Question, questions_in
 from nextcall_training.repository import Repository, WalkedMember
 
@@ -21,21 +20,17 @@ class _Drawn(NamedTuple):
 
 
 def draw(
-    repository: Repository,
-    paths: Iterable[Path],
-    size: int,
-    seed: int,
-    ask: Callable[[Trace], Iterable[Question]] = questions_in,
+    repository: Repository, paths: Iterable[Path], size: int, seed: int
 ) -> Iterator[tuple[WalkedMember, list[Question]]]:
     """At most `size` questions of each kind, or all of them if it is 0. Each member is valid until the next."""
     members = (member for path in paths for member in repository.members(path))
     if not size:
-        yield from ((member, list(ask(member.trace))) for member in members)
+        yield from ((member, list(questions_in(member.trace))) for member in members)
         return
     random, seen = Random(seed), Counter[Kind]()
     reservoirs: dict[Kind, dict[int, _Drawn]] = defaultdict(dict)
     for position, member in enumerate(members):
-        for question in ask(member.trace):
+        for question in questions_in(member.trace):
             count = seen[question.kind]
             seen[question.kind] += 1
             if (slot := count if count < size else random.randint(0, count)) < size:
