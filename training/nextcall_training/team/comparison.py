@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil, sqrt
 from pathlib import Path
+from random import Random
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
-from nextcall_analysis.sites.site import Trace
 from nextcall_model.encoding import Encoder
 from nextcall_model.ranker import Ranker
 from nextcall_model.ranking import rank
@@ -16,19 +16,20 @@ from nextcall_model.team_counts import TeamCounts, read_team_counts
 from nextcall_model.usage import Usage
 from nextcall_training.evaluation import examine, summarize
 from nextcall_training.evaluation.examination import position_of
-from nextcall_training.evaluation.questions import Kind, Origin, Question, questions_in
+from nextcall_training.evaluation.questions import Kind, Origin, Question
 from nextcall_training.evaluation.report import write_report
 from nextcall_training.evaluation.sampling import draw
 from nextcall_training.repository import Repository
 from nextcall_training.team.display import Display
 from nextcall_training.team.jobs import Opened
-from nextcall_training.team.preparation import Prepared, first_calls, shuffled
+from nextcall_training.team.preparation import Prepared
 from nextcall_training.team.store import Store
 
 SHIPPED, PREVIOUS, NEW = "Shipped", "Previous", "New"
-SITES = 1_500
+SITES = 1_200
 TOLERANCE = 0.01
-_REPORT_SITES = 500
+_REPORT_SITES = 400
+_FEWEST_FILES = 50
 _AS_NEW, _WITH_HISTORY = "As a new workspace", "With its own history"
 _ORIGINS = {Origin.PROJECT: "team's code", Origin.LIBRARY: "libraries", Origin.JDK: "JDK"}
 _ALL = "all"
@@ -43,10 +44,22 @@ class Model(NamedTuple):
         return cls(Ranker(folder), read_team_counts(folder))
 
 
-@dataclass(frozen=True)
+class Outcome(NamedTuple):
+    situation: str
+    origin: str
+    model: str
+    is_first: bool
+
+
 class Comparison:
-    # By situation and origin, then by model: whether each call was ranked first. All models have the same calls.
-    hits: Mapping[tuple[str, str], Mapping[str, Sequence[bool]]]
+    def __init__(self) -> None:
+        # By situation and origin, then by model. All models have the same calls, in the same order.
+        self.hits: dict[tuple[str, str], dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, outcomes: Iterable[Outcome]) -> None:
+        for situation, origin, model, is_first in outcomes:
+            for row in (origin, _ALL):
+                self.hits[situation, row][model].append(is_first)
 
     def show(self, display: Display) -> None:
         rows, models = [], list(self.hits[_AS_NEW, _ALL])
@@ -77,28 +90,41 @@ class Comparison:
 
 
 def compare(prepared: Prepared, models: Mapping[str, Model], store: Store, seed: int, display: Display) -> Comparison:
-    hits: dict[tuple[str, str], dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    sample = {file.path for file in first_calls(shuffled(prepared.held_out, seed), 6 * SITES)}
-    size = ceil(SITES / len(prepared.held_out))
+    comparison, size = Comparison(), ceil(SITES / len(prepared.held_out))
     with display.bar("Comparing models", size * len(prepared.held_out)) as advance:
         for _, repository, held_out in _held_out(prepared, store):
-            as_new = {n: _usage(repository, held_out, model).without(held_out) for n, model in models.items()}
-            teams = {n: _usage(repository, repository.paths, model).team for n, model in models.items()}
             asked = 0
-            for member, questions in draw(repository, sorted(sample.intersection(held_out)), size, seed, _calls_in):
-                for name, model in models.items():
-                    with_history = replace(member.encoder.scopes, team=teams[name])
-                    for situation, scopes in ((_AS_NEW, as_new[name]), (_WITH_HISTORY, with_history)):
-                        encoder = Encoder(member.trace, scopes)
-                        for question in questions:
-                            choices = filter(question.is_contested_by, rank(encoder, model.ranker, question.site))
-                            is_first = position_of(question, list(choices)) == 1
-                            for origin in (_ORIGINS[question.origin], _ALL):
-                                hits[situation, origin][name].append(is_first)
-                asked += len(questions)
-                advance(len(questions))
+            for outcomes in rank_calls(repository, held_out, models, size, seed):
+                comparison.add(outcomes)
+                advance(1)
+                asked += 1
             advance(size - asked)
-    return Comparison(dict(hits))
+    return comparison
+
+
+def rank_calls(
+    repository: Repository, paths: Sequence[Path], models: Mapping[str, Model], size: int, seed: int
+) -> Iterator[list[Outcome]]:
+    """The outcomes for each of a sample of the resolved calls after a dot in these files."""
+    as_new = {name: _usage(repository, paths, model).without(paths) for name, model in models.items()}
+    teams = {name: _usage(repository, repository.paths, model).team for name, model in models.items()}
+    some = Random(seed).sample(paths, min(len(paths), max(_FEWEST_FILES, size // 4)))
+    for member, questions in draw(repository, sorted(some), size, seed):
+        encoders = {}
+        for name in models:
+            encoders[_AS_NEW, name] = Encoder(member.trace, as_new[name])
+            encoders[_WITH_HISTORY, name] = Encoder(member.trace, replace(member.encoder.scopes, team=teams[name]))
+        for question in questions:
+            if question.kind is Kind.CALL and (origin := _ORIGINS.get(question.origin)):
+                yield [
+                    Outcome(situation, origin, name, _is_first(question, encoder, models[name].ranker))
+                    for (situation, name), encoder in encoders.items()
+                ]
+
+
+def _is_first(question: Question, encoder: Encoder, ranker: Ranker) -> bool:
+    rivals = filter(question.is_contested_by, rank(encoder, ranker, question.site))
+    return position_of(question, list(rivals)) == 1
 
 
 def report(prepared: Prepared, new: Model, store: Store, seed: int, path: Path) -> None:
@@ -122,7 +148,3 @@ def _usage(repository: Repository, paths: Iterable[Path], model: Model) -> Usage
     usage.update({path: repository.usage.files[path] for path in paths})
     usage.use_team(model.counts)
     return usage
-
-
-def _calls_in(trace: Trace) -> Iterator[Question]:
-    return (q for q in questions_in(trace) if q.kind in (Kind.CALL, Kind.BARE_CALL) and q.origin in _ORIGINS)
