@@ -12,12 +12,14 @@ from nextcall_server.commands.doctor import doctor
 from nextcall_server.commands.evaluate import evaluate
 from nextcall_server.commands.model import model
 from nextcall_server.commands.serve import serve
+from nextcall_server.commands.train import train
 from nextcall_server.commands.wrap import wrap
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
 app.command(context_settings={"allow_interspersed_args": False})(wrap)
 app.command()(complete)
+app.command()(train)
 app.command()(evaluate)
 app.command()(doctor)
 app.command()(classpath)

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from nextcall_model.manifest import SHIPPED_MODEL
 
+from nextcall_model.manifest import SHIPPED_MODEL
 from server.lsp_session import CHANGED, CREATED, DELETED, PLAIN, RICH, Editor, eventually, write_files
 
 
@@ -104,8 +104,8 @@ def test_a_bad_model_gets_a_message_and_the_next_serves(editor):
     editor.report_files(CREATED, own)
     editor.wait_for(lambda: editor.sent("nextcall/status")[-1]["model"] == str(own))
     editor.configure(model="no-such-model")
+    editor.wait_for(lambda: "no-such-model" in editor.warnings())
     assert "saved" in editor.members_of("Box")
-    assert "no-such-model" in editor.warnings()
     assert editor.sent("nextcall/status")[-1]["model"] == str(own)
     editor.configure()
 
