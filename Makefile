@@ -3,19 +3,22 @@ VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
 CORPUS ?= build/corpus
 
-.PHONY: demo test lint test-editors bench model wheel
+.PHONY: demo test lint test-install test-editors bench model wheel
 
 demo: $(VENV)/.runs
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/.develops
-	PATH="$(BIN):$$PATH" $(BIN)/python -m pytest
+	PATH="$(BIN):$$PATH" $(BIN)/python -m pytest --ignore tests/editors --ignore tests/install
 
 lint: $(VENV)/.develops
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-install: $(VENV)/.develops
+	$(BIN)/python -m pytest tests/install
 
 test-editors: $(VENV)/.develops
 	PATH="$(BIN):$$PATH" bash editors/test.sh

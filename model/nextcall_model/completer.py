@@ -41,6 +41,16 @@ class Completer:
         self._open: dict[Path, _OpenFile] = {}
         self._by_counts = CountScorer()
 
+    @property
+    def ranker(self) -> "Ranker | None":
+        """Without one, the workspace's counts rank."""
+        return self._ranker
+
+    @ranker.setter
+    def ranker(self, ranker: "Ranker | None") -> None:
+        self._ranker = ranker
+        self.usage.use_team(ranker.team_counts if ranker else {})
+
     def prepare(self, path: Path, text: bytes) -> None:
         """Let a buffer override the disk, and do now what the next keystroke would have to."""
         if path not in self._open or self._open[path].snapshot.text != text:

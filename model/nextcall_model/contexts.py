@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from nextcall_analysis.types import erased_name
 from nextcall_model.words import word_id
 
 _WINDOW = 16
+_PROSE_TOKENS = 24
+_LONGEST_PROSE = 200
 _FACTS = ("kind", "type", "event", "event2", "call", "call2", "call3", "place", "around", "expected", "receiver")
 _FACTS += ("method", "target", "block")
 # Tokens count back from the site. A shape is a token with the names of variables taken out.
@@ -26,6 +29,9 @@ CONTEXTS = {
     "last_call": ("kind", "call"),
     "last_2_calls": ("kind", "call", "call2"),
     "last_3_calls": ("kind", "call", "call2", "call3"),
+    "near_last_call": ("call",),
+    "near_2nd_last_call": ("call2",),
+    "near_3rd_last_call": ("call3",),
     "place": ("type", "place", "around", "expected"),
     "receiver_name": ("kind", "receiver", "place"),
     "method_name": ("kind", "method"),
@@ -39,10 +45,17 @@ CONTEXTS = {
     "7_shapes": _SHAPES[:7],
     "16_shapes": _SHAPES,
 }
+
+
+def _weight(context: str, fact: str) -> int:
+    """The `near` contexts share theirs, so each counts a word that came anywhere in the three calls after its call."""
+    return word_id("near" if context.startswith("near_") else f"{context} {fact}") | 1
+
+
 # A context's hash is a weighted sum of its facts' hashes, so that one product gives all the contexts of all sites.
 _WEIGHTS = np.array(
     [
-        [(word_id(f"{name} {fact}") | 1) * (fact in facts) for name, facts in CONTEXTS.items()]
+        [_weight(name, fact) * (fact in facts) for name, facts in CONTEXTS.items()]
         for fact in (*_FACTS, *_TOKENS, *_SHAPES)
     ],
     np.uint64,
@@ -86,8 +99,8 @@ def _read_token(token: bytes) -> tuple[str, int, int]:
 class MemberContexts:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self.raw_tokens, self._offsets = tokenize(trace.text)
-        tokens = [_read_token(token) for token in self.raw_tokens]
+        self._raw_tokens, self._offsets = tokenize(trace.text)
+        tokens = [_read_token(token) for token in self._raw_tokens]
         self._texts = [text for text, _, _ in tokens]
         self._ids = [0] * _WINDOW + [id_ for _, id_, _ in tokens]
         self._shapes = [0] * _WINDOW + [
@@ -96,12 +109,28 @@ class MemberContexts:
         ]
         self.counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
 
-    def position(self, site: Site) -> int:
+    def _position(self, site: Site) -> int:
         return bisect_left(self._offsets, site.offset)
 
     def tokens_before(self, site: Site, count: int) -> list[str]:
-        position = self.position(site)
+        position = self._position(site)
         return [*self._texts[max(0, position - count) : position], *_imagined_tokens(site)][-count:]
+
+    def heading(self) -> list[str]:
+        """The member's tokens before its parameters or initializer: annotations, modifiers and type."""
+        return list(takewhile(lambda token: token not in "(={", self._texts[:_WINDOW]))
+
+    def prose_before(self, site: Site) -> tuple[str, str]:
+        """The nearest string literal and the nearest comment. They are compared with names, and never hashed."""
+        position = self._position(site)
+        literal = comment = b""
+        end = site.offset
+        for back in range(position - 1, max(-1, position - 1 - _PROSE_TOKENS), -1):
+            token, start = self._raw_tokens[back], self._offsets[back]
+            comment = comment or self.trace.text[start + len(token) : end].strip()
+            literal = literal or token * (token.startswith(b'"') and position - back <= _WINDOW)
+            end = start
+        return literal[-_LONGEST_PROSE:].decode(errors="replace"), comment[-_LONGEST_PROSE:].decode(errors="replace")
 
     def of(self, sites: Sequence[Site]) -> NDArray[np.uint32]:
         """(sites, contexts)"""
@@ -144,7 +173,7 @@ class MemberContexts:
             context.target,
             site.around.block,
         )
-        position = self.position(site)
+        position = self._position(site)
         ids, shapes = self._ids[position : position + _WINDOW], self._shapes[position : position + _WINDOW]
         for token in _imagined_tokens(site):
             _, id_, shape = _read_token(token.encode())

@@ -23,7 +23,7 @@ SIGNALS = (
     *TRAITS,
     "outwardness",
     *RELATIONS,
-    *(f"{source}.{measure}" for measure in ("covers_name", "is_covered") for source in OVERLAPS),
+    *(f"{source}.{measure}" for measure in ("covers_name", "is_covered", "singles_out") for source in OVERLAPS),
 )
 SIGNAL_SCALE = 255  # Signals lie between 0 and 1, and travel as bytes.
 _EARLIER_SITES = 200
@@ -86,7 +86,7 @@ class Encoder:
             for row in reversed(shadowed):
                 del candidates[row], words[row], owners[row]
             bags, signals = np.delete(bags, shadowed, axis=0), np.delete(signals, shadowed, axis=0)
-        site_bags = np.array(pieces.site_pieces(site, clues.tokens), np.uint32)
+        site_bags = np.array(pieces.site_pieces(site, clues.tokens, clues.heading), np.uint32)
         return Encoded(
             site, candidates, words, owners, Inputs(self._history(site), site_bags, bags, signals, signals.max(axis=0))
         )
@@ -145,17 +145,23 @@ def _query_signals(
     for names in OVERLAPS.values():
         queries.append((Facet.TOPIC, dict.fromkeys(frozenset[str]().union(*map(topics, names(clues))), 1.0)))
     width, views = len(queries), {view.info: view for view in clues.site.views}
-    cells: list[int] = []
-    weights: list[float] = []
+    hits: list[list[int]] = []  # For each term that is found, its rows in a group,
+    facts: list[tuple[int, int, float]] = []  # how many they are, the cell of that group's first row, and its weight.
     for group, profile, start in zip(groups, profiles, starts, strict=False):
         postings = profile.postings | typed_postings(clues.index, group, views.get(group.info) if group.info else None)
         for column, (facet, terms) in enumerate(queries):
             if terms and (rows_of := postings.get(facet)):
                 for term in terms.keys() & rows_of.keys():
-                    cells += [(start + row) * width + column for row in rows_of[term]]
-                    weights += [terms[term]] * len(rows_of[term])
-    found = np.bincount(np.array(cells, np.intp), weights, starts[-1] * width).astype(np.float32).reshape(-1, width)
+                    hits.append(rows_of[term])
+                    facts.append((len(rows_of[term]), start * width + column, terms[term]))
+    table = np.array(facts).reshape(-1, 3)
+    sizes, first_cells, weights = table.repeat(table[:, 0].astype(np.intp), axis=0).T
+    cells = np.fromiter(chain.from_iterable(hits), np.intp, len(sizes)) * width + first_cells.astype(np.intp)
+    found, rarity = (
+        np.bincount(cells, each, starts[-1] * width).astype(np.float32).reshape(-1, width)
+        for each in (weights, 1 / sizes)
+    )
     relations, shared = found[:, : len(RELATIONS)], found[:, len(RELATIONS) :]
     own_topics = np.concatenate([profile.topic_counts for profile in profiles])
     source_topics = np.array([len(terms) or 1 for _, terms in queries[len(RELATIONS) :]], np.float32)
-    return [relations, shared / own_topics[:, None], shared / source_topics]
+    return [relations, shared / own_topics[:, None], shared / source_topics, rarity[:, len(RELATIONS) :] / 2]

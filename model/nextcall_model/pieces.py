@@ -87,7 +87,7 @@ def _method_pieces(site: Site) -> list[str]:
     ]
 
 
-def site_pieces(site: Site, tokens: Sequence[str]) -> list[list[int]]:
+def site_pieces(site: Site, tokens: Sequence[str], heading: Sequence[str]) -> list[list[int]]:
     """Four bags, for the receiver, the place, the enclosing method and the last tokens."""
     context, receiver = site.context, site.receiver
     events = ["", "", *receiver_words(site)[-2:]]
@@ -103,4 +103,5 @@ def site_pieces(site: Site, tokens: Sequence[str]) -> list[list[int]]:
 
     token_slot = [f"token{back} {token}" for back, token in enumerate(reversed(tokens[-8:]))]
     token_slot += [" ".join(tokens[-3:]), f"{context.place} {site.type_name}"]
-    return [bag(slot, SLOT_PIECES) for slot in (receiver_slot, place_slot, _method_pieces(site), token_slot)]
+    method_slot = [f"starts {heading[:2]}", f"gives {heading[-2:-1]}", *_method_pieces(site)]
+    return [bag(slot, SLOT_PIECES) for slot in (receiver_slot, place_slot, method_slot, token_slot)]

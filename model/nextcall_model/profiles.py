@@ -80,6 +80,7 @@ class Facet(IntEnum):
     NEXT = auto()
     OWNER = auto()
     PACKAGE = auto()
+    ORGANISATION = auto()
     TYPE = auto()
     SUPERTYPE = auto()
     TYPE_TOPIC = auto()
@@ -126,6 +127,7 @@ class Profile:
             if candidate.owner:
                 postings.add(Facet.OWNER, (candidate.owner.top_level.name,), row)
                 postings.add(Facet.PACKAGE, (candidate.owner.package,), row)
+                postings.add(Facet.ORGANISATION, (organisation_of(candidate.owner.package),), row)
             if overloads := candidate.overloads[:_INDEXED_OVERLOADS]:
                 postings.add(
                     Facet.ARITY, {str(len(m.parameters) + (not m.flags & flag.STATIC)) for m in overloads}, row
@@ -169,6 +171,11 @@ def _index_types(index: TypeIndex, group: Group, bindings: Bindings) -> Postings
         }
         postings.add(Facet.PARAMETER_TYPE, parameters - {OBJECT.name}, row)
     return postings
+
+
+def organisation_of(package: str) -> str:
+    """Tells a project's and its team's code from other people's, whether it comes as source or as a jar."""
+    return ".".join(package.split(".", 2)[:2])
 
 
 def inner_types(type_: Type) -> list[str]:

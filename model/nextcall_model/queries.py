@@ -7,15 +7,15 @@ from itertools import islice
 
 from nextcall_analysis.semantics.subtyping import assignable_to, function_type
 from nextcall_analysis.sites.site import THIS, Meaning, Role, Site, SiteKind, Variable
-from nextcall_analysis.types import OBJECT, VOID, Type, erased_name, simple_name
+from nextcall_analysis.types import OBJECT, VOID, Primitive, Type, erased_name, simple_name
 from nextcall_model.contexts import MemberContexts, receiver_words
-from nextcall_model.profiles import Facet, inner_types
+from nextcall_model.profiles import Facet, inner_types, organisation_of
 from nextcall_model.words import topics
 
 _RECENT_SITES = 60
 _RECENT_VARIABLES = 30
 _NEARBY_TOKENS = 14
-_LONGEST_LITERAL = 200
+_FIELDS = 40
 
 
 @lru_cache(1 << 14)
@@ -39,9 +39,8 @@ class Clues:
         self.variables = variables[:_RECENT_VARIABLES]
         self.unused = [v for v in self.variables if not site.trace.is_used_before(v, site.time)]
         self.tokens = contexts.tokens_before(site, _NEARBY_TOKENS)
-        position = contexts.position(site)
-        literals = [token for token in contexts.raw_tokens[max(0, position - 8) : position] if token.startswith(b'"')]
-        self.literal = literals[-1][-_LONGEST_LITERAL:].decode(errors="replace") if literals else ""
+        self.heading = contexts.heading()
+        self.literal, self.comment = contexts.prose_before(site)
 
     @cached_property
     def expected(self) -> tuple[Type, ...]:
@@ -67,6 +66,10 @@ class Clues:
         """The words of the variables and fields named lately, the latest last."""
         named = (site for site in self.recent if site.receiver_key == THIS and site.kind is not SiteKind.NEW)
         return [site.word for site in named if site.word and not site.word.endswith(Role.CALL)]
+
+    def field_types(self) -> set[str]:
+        fields = (self.own_class.field(name) for name in islice(self.own_class.declared_fields, _FIELDS))
+        return {erased_name(field.type) for field in fields if field and not isinstance(field.type, Primitive)}
 
     def last_on_same_type(self) -> list[str]:
         name, kind = self.site.type_name, self.site.receiver is None
@@ -125,6 +128,7 @@ RELATIONS: dict[str, Query] = {
     "declared_next_to_enclosing_method": (Facet.PREVIOUS, lambda c: _all(filter(None, [c.site.around.method_name]))),
     "in_same_file": (Facet.OWNER, lambda c: _all([c.site.around.frames[-1].info.name])),
     "in_same_package": (Facet.PACKAGE, lambda c: _all([c.own_class.package])),
+    "in_same_organisation": (Facet.ORGANISATION, lambda c: _all([organisation_of(c.own_class.package)])),
     "has_expected_type": (Facet.TYPE, lambda c: _all(c.expected_names)),
     "fits_expected_type": (Facet.SUPERTYPE, lambda c: _all(c.expected_names - {OBJECT.name})),
     "holds_expected_type": (Facet.INNER_TYPE, lambda c: _all(c.expected_names - {OBJECT.name})),
@@ -139,9 +143,11 @@ RELATIONS: dict[str, Query] = {
     "takes_a_variable": (Facet.PARAMETER_TYPE, lambda c: _all(c.takers_of(c.variables), 1 / 3)),
     "takes_an_unused_variable": (Facet.PARAMETER_TYPE, lambda c: _all(c.takers_of(c.unused), 1 / 3)),
     "takes_the_last_variable": (Facet.PARAMETER_TYPE, lambda c: _all(c.takers_of(c.variables[:1]), 1 / 2)),
+    "takes_a_field": (Facet.PARAMETER_TYPE, lambda c: _all(c.field_types(), 1 / 3)),
     "takes_this": (Facet.PARAMETER_TYPE, lambda c: _all(c.own_class.ancestors, 1 / 2)),
     "parameter_named_as_variable": (Facet.PARAMETER_NAME, lambda c: _all((v.name for v in c.variables), 1 / 3)),
     "parameter_named_as_unused": (Facet.PARAMETER_NAME, lambda c: _all((v.name for v in c.unused), 1 / 3)),
+    "type_named_in_heading": (Facet.TYPE_TOPIC, lambda c: _all(_topics_of(c.heading[-5:]), 1 / 3)),
     "type_named_as_target": (Facet.TYPE_TOPIC, lambda c: _all(_topics_of(c.context.target_names()), 1 / 2)),
 }
 
@@ -161,5 +167,7 @@ OVERLAPS: dict[str, Callable[[Clues], Iterable[str]]] = {
     "unused_variables": lambda c: [variable.name for variable in c.unused],
     "last_variable": lambda c: [variable.name for variable in c.variables[:1]],
     "nearby_tokens": lambda c: c.tokens[:-2] if c.site.receiver else c.tokens,
+    "fields": lambda c: islice(c.own_class.declared_fields, _FIELDS),
+    "nearby_comment": lambda c: [c.comment],
     "nearby_string": lambda c: [c.literal],
 }

@@ -13,6 +13,7 @@ from nextcall_model.batch import Batch, Batcher
 from nextcall_model.cuda import why_no_gpu
 from nextcall_model.encoding import SIGNALS, Inputs
 from nextcall_model.manifest import NETWORK_FILE, ModelError, read_manifest, read_model_file, read_vocabulary
+from nextcall_model.team_counts import read_team_counts
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Only this switch comes before the first event.
 import onnxruntime
@@ -37,6 +38,7 @@ class Ranker:
         if unknown := set(self.manifest.signals) - set(SIGNALS):
             raise ModelError(f"{folder} reads the signal {min(unknown)!r}, which needs a newer Nextcall")
         self._batcher = Batcher(read_vocabulary(folder), self.manifest.signals)
+        self.team_counts = read_team_counts(folder)
         network = read_model_file(folder, NETWORK_FILE)
         probe = self._batcher.probe([(1, 3), (7, 20)])
         try:

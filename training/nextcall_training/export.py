@@ -61,7 +61,7 @@ def save_model(folder: Path, network: Network, batcher: Batcher, manifest: Manif
             folder / NETWORK_FILE,
             dynamo=False,
             opset_version=17,
-            input_names=Batch._fields,
+            input_names=list(Batch._fields),
             output_names=["scores"],
             dynamic_axes=_AXES,
             do_constant_folding=False,  # Keeps the weights under their names, for `load_model`.
