@@ -136,7 +136,9 @@ def substitute_class(type_: ClassType, bindings: Bindings) -> ClassType:
 
 def within_bounds(type_: Type) -> Type:
     """The erasure of a type that is too large to be meant: a chain of calls can double one at every link."""
-    parts = [type_]
+    if isinstance(type_, Primitive) or (isinstance(type_, ClassType) and not type_.arguments):
+        return type_
+    parts: list[Type] = [type_]
     for part in parts:
         if isinstance(part, ClassType):
             parts += part.arguments

@@ -92,6 +92,8 @@ ABOVE_THE_CURSOR = [
     "for (int i = 0; i < ) { }",
     "try { text.trim(); }",
     "try { text.trim(); } catch () { }",
+    "try {\n            text.trim();\n        catch (Exception fault) { }",
+    "files.forEach(each -> { each.delete(); );",
     "else { }",
     "switch (text) { case }",
     "List<String",
@@ -160,6 +162,7 @@ def test_line_endings_make_no_difference(newline):
         "a variable whose semicolon is missing": (in_method("File local = file\n            local.$0"), "exists"),
         "a variable whose string is unclosed": (in_method('String s = "abc;\n        s.$0'), "trim"),
         "a name after a missing semicolon": (in_method("File local = file\n        loc$0"), "local"),
+        "a call named when": (in_method("File local = file\n        when(local.$0"), "exists"),
         "two statements on a line": (in_method("text.trim() file.$0"), "exists"),
         "a chain with its dots last": (
             in_method("int n = ;\n        files.\n            get(0).\n            $0"),

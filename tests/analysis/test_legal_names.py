@@ -18,7 +18,7 @@ LIBRARY = {
             private static class Secret { }
         }""",
     "lib/Hidden.java": "package lib; class Hidden { public void inherited() { } }",
-    "lib/Shown.java": "package lib; public class Shown extends Hidden { }",
+    "lib/Shown.java": "package lib; public class Shown extends Hidden { public Hidden hidden() { } }",
     "lib/Single.java": "package lib; public class Single { private Single() { } }",
 }
 
@@ -44,6 +44,7 @@ LIBRARY = {
         "member classes": ("class A { void f() { lib.Base.$0 } }", "Tool -Part -Inside -Secret -open"),
         "inherited member classes": ("class A extends lib.Base { void f() { new $0 } }", "Part Tool -Inside -Secret"),
         "inherited from a hidden class": ("class A { void f(lib.Shown s) { s.$0 } }", "inherited"),
+        "a value of a hidden class": ("class A { void f(lib.Shown s) { s.hidden().$0 } }", NOTHING),
         "a package's classes": ("class A { void f() { lib.$0 } }", "Base Shown -Hidden"),
         "creation": ("import lib.*; class A { void f() { new $0 } }", "Base Shown -Hidden -Single"),
         "a class by its letters": ("class A { void f() { Hid$0 } }", "-Hidden"),
@@ -69,6 +70,8 @@ MEMBERS = "int own; static int shared; void act() { } static void help() { }"
         "a constructor's call": (f"class A {{ {MEMBERS} A(int n) {{ this($0); }} }}", "n shared -own"),
         "a type": (f"class A {{ {MEMBERS} void f() {{ A.$0 }} }}", "shared help class -own -act -this"),
         "an outer type": (f"class A {{ {MEMBERS} class B {{ void f() {{ A.$0 }} }} }}", "class this"),
+        "this": (f"class A {{ {MEMBERS} static void f() {{ this.$0 }} }}", NOTHING),
+        "an implemented interface": ("class A implements Runnable { void f() { Runnable.$0 } }", "super -run"),
         "an interface": (in_method("List.$0"), "of copyOf -add"),
         "a value of an interface": (in_method("files.$0"), "add -of -copyOf -class"),
         "abstract methods of super": (
@@ -102,6 +105,7 @@ def test_static_contexts(code, names):
         ),
         "a reference on a type": (in_method("files.stream().map(File::$0"), "exists createTempFile new -separator"),
         "a reference on a value": (in_method("files.forEach(System.out::$0);"), "println -new"),
+        "a reference on an array type": (in_method("IntFunction<int[]> make = int[]::$0"), "new"),
         "a reference on this": (in_method("files.forEach(this::$0);"), "f"),
         "a reference on a generic type": (in_method("Supplier<Object> s = ArrayList<File>::$0"), "new"),
         "no reference to an interface's constructor": (in_method("Supplier<Object> s = List::$0"), "of size -new"),
@@ -138,6 +142,7 @@ ROUTE = {
         "a later element": ('class A { @Route(value = "", wh$0) void f() { } }', "when"),
         "no element as a value": ('class A { static final String P = ""; @Route(value = $0) int n; }', "P -when"),
         "in a member class": ('class A { static class B { static final String P = ""; @Route($0) int n; } }', "P"),
+        "a default": ("@interface A { Thread.State state() default Thread.State.$0; }", "NEW"),
         "its string": ('class A { @Route("Thread.$0") void f() { } }', NOTHING),
         "its name": ("class A { void f() { @Rou$0 int n; } }", NOTHING),
         "a value of its type": ("class A { void f(Route route) { route.$0 } }", "when annotationType"),

@@ -60,6 +60,11 @@ def test_large_code(shape):
     assert "trim" in names_in(Snippet(in_method(LARGE[shape])).complete())
 
 
+def test_supertypes_that_each_need_the_next():
+    classes = "".join(f"class C{n} extends C{n + 1}.Inner {{ }}" for n in range(2000))
+    assert "own" in names_in(Snippet(classes + "class A extends C0.Inner { void own() { this.$0 } }").complete())
+
+
 def test_deep_member_classes_and_long_imports():
     deep = "import " + "a." * 9000 + "B;" + "".join(f"class C{n} {{ " for n in range(2000)) + "}" * 2000
     assert "trim" in names_in(Snippet(deep + "class A { void f(String text, B b) { text.$0 } }").complete())

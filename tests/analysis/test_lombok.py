@@ -30,7 +30,7 @@ ACCESSORS = {
     "@With record Order(int total) { }": "withTotal total",
     "@Getter enum Order { FIRST; int total; }": "getTotal -getFIRST",
     "@Data @Accessors(fluent = true) class Order { private int total; }": "total -getTotal -setTotal",
-    '@Getter @Accessors(prefix = {"m", "_"}) class Order { int mTotal, _id, money; }': "getTotal getId -getMoney -getOney",
+    '@Getter @Accessors(prefix = {"m", "_"}) class Order { int mTotal, _id, money; }': "getTotal getId -getOney",
     "@Getter @Accessors(fluent = true) class Order { @Accessors(fluent = false) int id; }": "getId",
     "@Getter class Order { String url; String getURL() { return url; } }": "getURL -getUrl",
     "@FieldDefaults(level = AccessLevel.PRIVATE, makeFinal = true) @Setter class Order { int total; public int id; }": (
@@ -96,7 +96,8 @@ OFFERED = [
     ("@UtilityClass class Order { int LIMIT = 1; void check() { } }", "Order.$0", "LIMIT check"),
     ("@UtilityClass class Order { }", "new $0", "-Order"),
     (
-        "@FieldNameConstants class Order { int total; transient int a; static int b; @FieldNameConstants.Exclude int c; }",
+        "@FieldNameConstants class Order { int total; transient int a; static int b;"
+        " @FieldNameConstants.Exclude int c; }",
         "Order.Fields.$0",
         "total -a -b -c",
     ),

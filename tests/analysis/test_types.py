@@ -29,6 +29,8 @@ INFERRED = {
     "Tree<File>.Leaf leaf = null; leaf.value.$0": "File",
     "new Tree<File>().first().value.$0": "File",
     "files.add(that(each -> each.$0": "File",
+    "java.util.stream.Collector.<File, List<File>, File>of(ArrayList::new, (all, each) -> all.$0": "List<File>",
+    "File record = file, when = record; when.$0": "File",
     "files.getFirst().$0": "File",
     "try { } catch (FileNotFoundException | EOFException fault) { fault.$0 }": "IOException",
     'var found = switch (text) { case "a" -> file; default -> throw new Error(); }; found.$0': "File",
@@ -47,6 +49,7 @@ PATTERNS = {
     "if (!(any instanceof Path file)) { file.$0": "File",
     "switch (any) { case File found when found.exists() -> found.$0": "File",
     "switch (any) { case Path p: break; case File found: found.$0": "File",
+    "for (; !(any instanceof File found); ) { } found.$0": "File",
     "switch (any) { case null, default -> file.$0": "File",
     "Box<Box<File>> box = null; if (box instanceof Box(Box(var inner))) inner.$0": "File",
     "if (any instanceof Box<?>(File inner)) inner.$0": "File",
@@ -97,6 +100,8 @@ def test_receiver_type(statement, expected):
         "its IO": ("void main() { IO.$0 }", "println"),
         "its last brace missing": ("void main() {\n    if (true) {\n        List.of(1).$0\n}\n", "size"),
         "a module import": ("import module java.sql; class A { void f(ResultSet rows) { rows.$0 } }", "next"),
+        "a module named otherwise": ("import module java.desktop; class A { void f(JButton b) { b.$0 } }", "setText"),
+        "a comment in an import": ("import java./* x */io.File; class A { void f(File f) { f.$0 } }", "exists"),
         "statements before super": (
             HEADER + "class A extends File { A(Path p) { var s = p.toString(); super(s); s.$0 } }",
             "trim",
@@ -146,6 +151,13 @@ def test_receiver_type(statement, expected):
 )
 def test_declarations(code, names):
     check(code, names)
+
+
+def test_nothing_after_the_cursor_in_its_member_is_read():
+    """Known gaps: javac types both receivers as File."""
+    later_argument = in_method("g(each -> each.$0, file);", "<T> void g(Consumer<T> action, T value) { }")
+    assert complete(later_argument).receiver_type == "Object"
+    assert complete(in_method("new Object() { void g() { own.$0 } File own; };")).suggestions == []
 
 
 @pytest.mark.skipif(find_java_home(None) is None, reason="needs a JDK")

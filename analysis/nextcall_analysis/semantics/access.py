@@ -21,6 +21,10 @@ def access_level(viewers: Sequence[ClassInfo], owner: ClassInfo, receiver: Class
     return _PROTECTED_STATIC if heirs else _PUBLIC
 
 
+def may_see(viewers: Sequence[ClassInfo], info: ClassInfo) -> bool:
+    return bool(info.flags & PUBLIC) or is_accessible(info.flags, access_level(viewers, info.outer or info, None))
+
+
 def may_call(viewers: Sequence[ClassInfo], method: Method) -> bool:
     return is_accessible(method.flags, access_level(viewers, method.owner, None))
 

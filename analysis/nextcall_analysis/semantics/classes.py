@@ -111,7 +111,11 @@ class ClassInfo:
     def supertypes(self) -> tuple[ClassType, ...]:
         if self._supertypes is None:
             self._supertypes = ()  # Looking a supertype up can lead back here.
+            if self.index.classes_being_linked > MAX_ANCESTORS:
+                return ()
+            self.index.classes_being_linked += 1
             linked = [self._heading_scope.link(written) for written in self.declaration.supertypes]
+            self.index.classes_being_linked -= 1
             known = tuple(type_ for type_ in linked if isinstance(type_, ClassType) and self.index.find(type_.name))
             self._supertypes, self._has_unknown_supertype = known, len(known) < len(linked)
         return self._supertypes
@@ -215,7 +219,11 @@ class ClassInfo:
             if found and (info is self or not found.flags & PRIVATE):
                 return found
             for supertype in info.supertypes:
-                if supertype.name not in seen and (above := self.index.find(supertype.name)):
+                if (
+                    supertype.name not in seen
+                    and len(seen) < MAX_ANCESTORS
+                    and (above := self.index.find(supertype.name))
+                ):
                     seen.add(above.name)
                     pending.append(above)
         return None

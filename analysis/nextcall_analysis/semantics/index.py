@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from nextcall_analysis.declarations import (
+    CONSTRUCTOR,
     FINAL,
     PUBLIC,
     ClassDeclaration,
@@ -15,7 +16,7 @@ from nextcall_analysis.declarations import (
 from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.type_scope import FileScope
-from nextcall_analysis.types import INT, ArrayType, ClassType, TypeName, erased_name, package_of, simple_name
+from nextcall_analysis.types import INT, VOID, ArrayType, ClassType, TypeName, erased_name, package_of, simple_name
 
 _MAX_NAME_PARTS = 100
 # Gives arrays their members (JLS 10.7).
@@ -25,7 +26,10 @@ ARRAY_CLASS = ClassDeclaration(
     (ClassType("java.lang.Cloneable"), ClassType("java.io.Serializable")),
     (TypeParameter("T"),),
     (FieldDeclaration("length", PUBLIC | FINAL, INT),),
-    (MethodDeclaration("clone", PUBLIC, ArrayType(TypeName("T"))),),
+    (
+        MethodDeclaration("clone", PUBLIC, ArrayType(TypeName("T"))),
+        MethodDeclaration(CONSTRUCTOR, PUBLIC, VOID, (INT,), ("length",)),
+    ),
 )
 
 
@@ -40,6 +44,7 @@ class TypeIndex:
     ) -> None:
         self.sources, self.jdk, self._libraries, self._latest_jdk = sources, jdk, libraries, latest_jdk
         self.warn = warn
+        self.classes_being_linked = 0  # `extends B.Inner` needs B's supertypes, which may need another's.
         self.beyond_release: set[str] = set()  # Found only in the latest JDK: understood where written, never offered.
         self.local_classes: dict[str, ClassInfo] = {}  # Those of the member last walked.
         self._classes: dict[str, ClassInfo | None] = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}

@@ -244,4 +244,4 @@ def _written(type_: Type) -> str | None:
 
 
 def _can_spread(signature: Signature, count: int) -> bool:
-    return signature.is_variadic and count >= len(signature.parameters) - 1
+    return bool(signature.method.flags & VARARGS) and count >= len(signature.parameters) - 1 >= 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,15 +15,16 @@ if TYPE_CHECKING:
     from nextcall_analysis.semantics.index import TypeIndex
 
 MAX_TYPE_PARAMETERS = 100
-# Class files do not say which module a package is in; these are the packages of java.base that programs use.
-_JAVA_BASE = (
-    *(f"java.{name}" for name in ("io", "lang", "math", "net", "nio", "security", "text", "time", "util")),
-    *("javax.crypto", "javax.net"),
-)
-_OTHER_MODULES = {
-    "java.net.http": "java.net.http",
-    "java.util.logging": "java.logging",
-    "java.util.prefs": "java.prefs",
+# Class files do not say which module a package is in. A module not listed is taken to be named after its packages.
+_MODULE_PACKAGES = {
+    "java.base": r"java\.(io|lang|math|net(?!\.http)|nio|security|text|time|util(?!\.logging|\.prefs))|javax\.(crypto|net)",
+    "java.desktop": r"java\.(awt|beans)|javax\.(accessibility|imageio|print|sound|swing)",
+    "java.logging": r"java\.util\.logging",
+    "java.prefs": r"java\.util\.prefs",
+    "java.se": r"javax?\.|org\.(w3c\.dom|xml\.sax)",
+    "java.sql": r"javax?\.sql",
+    "java.xml": r"javax\.xml|org\.(w3c\.dom|xml\.sax)",
+    "jdk.httpserver": r"com\.sun\.net\.httpserver",
 }
 
 
@@ -145,14 +147,20 @@ class FileScope(TypeScope):
 
     def static_sources(self, member: str | None = None) -> list[ClassInfo]:
         """The classes from which a member is statically imported by name, or with None, by `*`."""
-        names = self._by_last_name.get(member or "*", ())
-        classes = (name.rpartition(".")[0] for name in names if name in self.header.static_imports)
-        return [info for name in classes if (info := self.index.find_canonical(name))]
+        return self._static_sources.get(member or "*", [])
+
+    @cached_property
+    def _static_sources(self) -> dict[str, list[ClassInfo]]:
+        sources: dict[str, list[ClassInfo]] = {}
+        for imported in self.header.static_imports:
+            class_name, _, member = imported.rpartition(".")
+            if info := self.index.find_canonical(class_name):
+                sources.setdefault(member, []).append(info)
+        return sources
 
 
 def _is_in_modules(package: str, modules: Sequence[str]) -> bool:
-    module = _OTHER_MODULES.get(package) or ("java.base" if package.startswith(_JAVA_BASE) else package)
-    return any(module.startswith(imported) for imported in modules)
+    return any(re.match(_MODULE_PACKAGES.get(module) or re.escape(module), package) for module in modules)
 
 
 def _leads_to(bound: Type, variable: TypeVariable) -> bool:

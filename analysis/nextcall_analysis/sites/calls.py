@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from nextcall_analysis.declarations import INTERFACE, PUBLIC, STATIC
@@ -58,21 +59,22 @@ class CallWalker(NameWalker):
     def anonymous_class(self, body: Node, supertype: Type) -> Type: ...
 
     def method_invocation(self, node: Node, context: Context, is_whole: bool) -> Value:
-        receiver = self.receiver_of(node, context) if node.child_by_field_name("object") else None
+        receiver = self.receiver_of(node, context)
         name_node = node.child_by_field_name("name")
         if name_node is None:
             return Value()
-        if keyword := LATE_CONSTRUCTOR_CALLS.get(text_of(name_node)):
-            return self.constructor_invocation(keyword, node, context)
+        name = text_of(name_node)
+        if name in LATE_CONSTRUCTOR_CALLS:
+            return self.constructor_invocation(LATE_CONSTRUCTOR_CALLS[name], node, context)
         site = self.record(SiteKind.MEMBER if receiver else SiteKind.NAME, name_node, context, receiver)
-        name = self.name_at(site, name_node)
+        self.stop_if_cursor(site, name)
         signatures = [
             method_signature(view, method)
             for view in (site.views if receiver else self._views_of_bare_call(name))
             for method in view.info.methods(name)
         ]
         if receiver and (written := node.child_by_field_name("type_arguments")):
-            signatures = [_instantiated(signature, list(map(self.link, parts_of(written)))) for signature in signatures]
+            signatures = _instantiated(signatures, list(map(self.link, parts_of(written))))
         self._note_call(site, name + Role.CALL, signatures[0].method.owner.name if signatures else "")
         self.note_event(site.receiver_key, site.word)
         result = self._call(node, signatures, context, site, is_whole)
@@ -88,8 +90,8 @@ class CallWalker(NameWalker):
         for info, _ in self.around.frames:
             if info.methods(name):
                 return [View(info, info.own_type)]
-        imports = self.index.file_scope(self.around.frames[-1].info.declaration.header)
-        sources = [info for info in imports.static_sources(name) if info.methods(name)] or imports.static_sources()
+        by_name = [info for info in self.imports.static_sources(name) if info.methods(name)]
+        sources = by_name or self.imports.static_sources()
         return [View(info, ClassType(info.name)) for info in sources]
 
     def _note_call(self, site: Site, word: str, owner: str) -> None:
@@ -100,7 +102,7 @@ class CallWalker(NameWalker):
         self, node: Node, signatures: Sequence[Signature], context: Context, site: Site | None, is_whole: bool
     ) -> Type:
         if len(signatures) > 1 and not all(signature.method.flags & PUBLIC for signature in signatures):
-            viewers = [frame.info for frame in self.around.frames]
+            viewers = self.around.classes
             signatures = [signature for signature in signatures if may_call(viewers, signature.method)] or signatures
         call = Call(self.index, signatures, context.expected)
         arguments: tuple[Argument, ...] = ()
@@ -119,7 +121,7 @@ class CallWalker(NameWalker):
         built = views(self.index, own.own_type if keyword == THIS else own.superclass)
         signatures = [signature for view in built for signature in constructor_signatures(*view, False)]
         around = self.around
-        self.around = around._replace(frames=(Frame(own, True), *around.frames[1:]))  # There is no `this` yet.
+        self.around = replace(around, frames=(Frame(own, True), *around.frames[1:]))  # There is no `this` yet.
         self._call(node, signatures, context, None, False)
         self.around = around
         return Value(VOID)
@@ -131,7 +133,7 @@ class CallWalker(NameWalker):
         outer = None if node.children[0].type == "new" else self.qualifier(node.children[0], context)  # `a.new B()`
         created = self._created_type(type_node, outer, context)
         site = self.record(SiteKind.NEW, type_node, context, outer)
-        self.name_at(site, type_node)
+        self.stop_if_cursor(site, text_of(type_node))
         info = self.index.find(created.name) if isinstance(created, ClassType) else None
         self._note_call(site, erased_name(created) + Role.CREATION, info.name if info else "")
 
@@ -159,7 +161,7 @@ class CallWalker(NameWalker):
             linked, name_node = self.around.types.link(TypeName(container)), parts_of(type_node)[-1]
             package = Value(key=container, meaning=Meaning.PACKAGE)
             receiver = self.type_value(linked) if isinstance(linked, ClassType) else package
-            self.name_at(self.record(SiteKind.NEW, name_node, context, receiver), name_node)
+            self.stop_if_cursor(self.record(SiteKind.NEW, name_node, context, receiver), CURSOR)
         created = self.around.types.link(written)
         for view in views(self.index, outer.type) if outer else ():
             if (inner := view.info.member_class(written.name)) and isinstance(created, (ClassType, TypeName)):
@@ -212,12 +214,15 @@ class CallWalker(NameWalker):
         return Value(function=MethodReference(self.index, receiver.type, receiver.meaning is Meaning.TYPE, name))
 
 
-def _instantiated(signature: Signature, arguments: Sequence[Type]) -> Signature:
-    if len(arguments) != len(signature.variables):
-        return signature
-    bindings = dict(zip(signature.variables, arguments, strict=True))
-    parameters = tuple(substitute(parameter, bindings) for parameter in signature.parameters)
-    return Signature(signature.method, (), parameters, substitute(signature.result, bindings))
+def _instantiated(signatures: list[Signature], arguments: Sequence[Type]) -> list[Signature]:
+    """The overloads that take these type arguments. One that is not generic ignores them."""
+    fitting = []
+    for signature in signatures:
+        if len(signature.variables) in (0, len(arguments)):
+            bindings = dict(zip(signature.variables, arguments, strict=False))
+            parameters = tuple(substitute(parameter, bindings) for parameter in signature.parameters)
+            fitting.append(Signature(signature.method, (), parameters, substitute(signature.result, bindings)))
+    return fitting or signatures
 
 
 def _is_fluent(site: Site, result: Type) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nextcall_analysis.declarations import ABSTRACT, CONSTRUCTOR, ENUM, FINAL, INTERFACE, PUBLIC, STATIC
-from nextcall_analysis.semantics.access import access_level, is_accessible
+from nextcall_analysis.semantics.access import access_level, is_accessible, may_see
 from nextcall_analysis.semantics.classes import ClassInfo, Method
 from nextcall_analysis.sites.site import ANNOTATION, CLASS, OTHER, THIS, Frame, Meaning, Role, Site, SiteKind, Variable
 from nextcall_analysis.types import UNKNOWN, ClassType, Primitive, Type
@@ -50,6 +50,9 @@ def members_at(site: Site) -> list[Group]:
     """After a dot or `::`."""
     assert site.receiver
     meaning = site.receiver.meaning
+    named = site.views[0].info if site.views and isinstance(site.receiver.type, ClassType) else None
+    if named and not may_see(site.around.classes, named):
+        return []
     keep: Callable[[Candidate], bool] = _on_value
     keywords = []
     if site.kind is SiteKind.REFERENCE:
@@ -57,8 +60,7 @@ def members_at(site: Site) -> list[Group]:
     elif meaning is Meaning.TYPE:
         is_label = site.context.place == "case" and not site.trace.text[: site.offset].rstrip().endswith(b".")
         keep = _enum_constant if is_label else _static
-        if site.views and isinstance(site.receiver.type, ClassType) and site.context.place != "case":
-            keywords.append(_keywords(site, site.views[0].info))
+        keywords = [_keywords(site, named)] if named and site.context.place != "case" else []
     elif meaning is Meaning.SUPER:
         keep = _concrete
     members = [_members(site, view.info, keep, None if meaning is Meaning.SUPER else view.info) for view in site.views]
@@ -66,13 +68,15 @@ def members_at(site: Site) -> list[Group]:
 
 
 def _keywords(site: Site, info: ClassInfo) -> Group:
-    """`Order.class`, and from a class inside it `Order.this`."""
-    literal = Candidate(
-        CLASS, Role.VALUE, ClassType("java.lang.Class", (ClassType(info.name),)), PUBLIC | STATIC | FINAL, info
-    )
-    if Frame(info, False) not in site.around.frames[1:]:
-        return cached_group(info, CLASS, lambda: [literal])
-    return cached_group(info, THIS, lambda: [literal, Candidate(THIS, Role.VALUE, info.own_type, PUBLIC | FINAL, info)])
+    """`Order.class`; from a class inside it, `Order.this`; from one that implements it, `Order.super`."""
+    own, *outer = site.around.frames
+    keywords = {CLASS: ClassType("java.lang.Class", (ClassType(info.name),))}
+    if Frame(info, False) in outer:
+        keywords[THIS] = info.own_type
+    if info.flags & INTERFACE and not own.is_static and any(above.name == info.name for above in own.info.supertypes):
+        keywords["super"] = info.own_type
+    candidates = (Candidate(word, Role.VALUE, type_, PUBLIC | STATIC | FINAL, info) for word, type_ in keywords.items())
+    return cached_group(info, tuple(keywords), lambda: candidates)
 
 
 def names_at(site: Site) -> list[Group]:
@@ -96,7 +100,7 @@ def _elements(annotation: ClassInfo) -> Iterator[Candidate]:
 
 
 def _members(site: Site, info: ClassInfo, keep: Callable[[Candidate], bool], receiver: ClassInfo | None) -> Group:
-    viewers = [frame.info for frame in site.around.frames]
+    viewers = site.around.classes
     levels = tuple([access_level(viewers, owner, receiver) for owner, _ in info.ancestors.values()])
 
     def candidates() -> Iterator[Candidate]:

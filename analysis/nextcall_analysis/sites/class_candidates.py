@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from nextcall_analysis.declarations import ANNOTATION, ENUM, INTERFACE, PRIVATE, PROTECTED, PUBLIC, STATIC
-from nextcall_analysis.semantics.access import access_level, is_accessible
+from nextcall_analysis.semantics.access import may_call, may_see
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.sites.candidates import Candidate, Group, cached_group
@@ -44,17 +44,15 @@ def creatable_at(site: Site, letters: str = "") -> list[Group]:
 
 def may_name(site: Site, info: ClassInfo) -> bool:
     """After `new`, a class also needs a constructor that may be used, if only by an anonymous subclass."""
-    viewers = [frame.info for frame in site.around.frames]
-    level = access_level(viewers, info, info)
+    viewers = site.around.classes
     if site.kind is SiteKind.NEW and not info.flags & INTERFACE:
+        instances = (frame.info for frame in site.around.frames if not frame.is_static)
         needs_outer = info.outer and not info.flags & STATIC and not site.receiver
-        if needs_outer and not any(
-            info.declaration.outer in f.info.ancestors and not f.is_static for f in site.around.frames
-        ):
+        if needs_outer and all(info.declaration.outer not in instance.ancestors for instance in instances):
             return False
-        if not any(method.flags & PROTECTED or is_accessible(method.flags, level) for method in info.constructors):
+        if not any(method.flags & PROTECTED or may_call(viewers, method) for method in info.constructors):
             return False
-    return is_accessible(info.flags, access_level(viewers, info.outer, None) if info.outer else level)
+    return may_see(viewers, info)
 
 
 def classes_named(site: Site, letters: str) -> Iterator[ClassInfo]:

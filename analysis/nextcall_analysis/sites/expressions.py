@@ -45,6 +45,7 @@ _LITERALS = {
     "false": Value(BOOLEAN),
 }
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
+_MAX_BINDINGS = 50  # Of one condition. Each operand declares them all again.
 _SHIFTS = frozenset({"<<", ">>", ">>>"})
 
 
@@ -157,8 +158,8 @@ class ExpressionWalker(CallWalker):
             right = self.expression(right_node, context.within(operator, (BOOLEAN,)))
             self.forget_after(outside)
             if operator == "&&":
-                return Value(BOOLEAN, if_true=left.if_true + right.if_true)
-            return Value(BOOLEAN, if_false=left.if_false + right.if_false)
+                return Value(BOOLEAN, if_true=(left.if_true + right.if_true)[-_MAX_BINDINGS:])
+            return Value(BOOLEAN, if_false=(left.if_false + right.if_false)[-_MAX_BINDINGS:])
         if operator == "+" and left.type == STRING:
             self.expression(right_node, context.within("concatenation"), False)
             return Value(STRING)

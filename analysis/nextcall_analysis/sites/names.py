@@ -41,6 +41,8 @@ class NameWalker(ABC):
         self.variables: Variable | None = None
         self.depth = 0
         self._offset_of = parsed.offset_of
+        # Looked up once: a header is slow to hash.
+        self.imports = self.index.file_scope(around.frames[-1].info.declaration.header)
         self._by_name: dict[str, list[Variable]] = {}
 
     @abstractmethod
@@ -80,11 +82,13 @@ class NameWalker(ABC):
         return site
 
     def name_at(self, site: Site, node: Node) -> str:
-        name = text_of(node)
+        self.stop_if_cursor(site, name := text_of(node))
+        return name
+
+    def stop_if_cursor(self, site: Site, name: str) -> None:
         if name == CURSOR:
             self.trace.cursor = site
             raise CursorReached
-        return name
 
     def note_event(self, key: str, word: str) -> None:
         if key:
@@ -99,7 +103,7 @@ class NameWalker(ABC):
     def identifier(self, node: Node, context: Context, role: Role = Role.VALUE) -> Value:
         name = text_of(node)
         if name == CURSOR:
-            self.name_at(self.record(SiteKind.NAME, node, context), node)
+            self.stop_if_cursor(self.record(SiteKind.NAME, node, context), name)
         if found := self._find_variable(name):
             site = self.record(SiteKind.NAME, node, context)
             site.word, (type_, site.owner) = name + role, found
@@ -126,14 +130,14 @@ class NameWalker(ABC):
                 return info.member_type(field.type, field.owner), field.owner.name
         if local:
             return local.type, ""
-        imports = self.index.file_scope(frames[-1].info.declaration.header)
-        for info in (*imports.static_sources(name), *imports.static_sources()):
+        for info in (*self.imports.static_sources(name), *self.imports.static_sources()):
             if (field := info.field(name)) and field.flags & STATIC:
                 return field.type, field.owner.name
         return None
 
     def this_value(self) -> Value:
-        return Value(self.around.frames[0].info.own_type, THIS, THIS)
+        own = self.around.frames[0]
+        return Value() if own.is_static else Value(own.info.own_type, THIS, THIS)
 
     def super_value(self, qualifier: Value | None = None) -> Value:
         """`super`, `Interface.super` or `Outer.super`."""
@@ -147,18 +151,20 @@ class NameWalker(ABC):
             return Value(own.scope.link(own.declaration.supertypes[0]), "super", "super", meaning=Meaning.SUPER)
         return Value(type_, "super", "super", meaning=Meaning.SUPER)
 
-    def receiver_of(self, node: Node, context: Context) -> Value:
-        """The receiver of a field access or a call."""
+    def receiver_of(self, node: Node, context: Context) -> Value | None:
+        """The receiver of a field access or a call, if one is written."""
         written = node.child_by_field_name("object")
+        if written is None:
+            return None
         receiver = self.qualifier(written, context)
-        if node.child_count > 4 and written and written.type != "super" and child_of_kind(node, "super"):
+        if node.child_count > 4 and written.type != "super" and child_of_kind(node, "super"):
             return self.super_value(receiver)
         return receiver
 
     def field_access(self, node: Node, context: Context, is_whole: bool) -> Value:
         receiver = self.receiver_of(node, context)
         name_node = node.child_by_field_name("field")
-        if name_node is None:
+        if receiver is None or name_node is None:
             return Value()
         if name_node.type == "this":
             outer = self.index.find(erased_name(receiver.type))

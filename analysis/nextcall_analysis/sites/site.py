@@ -109,7 +109,7 @@ def static(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
     return tuple([Frame(info, True) for info, _ in frames])
 
 
-class Surroundings(NamedTuple):
+class Surroundings(Struct, frozen=True):
     """What changes only from one block or member to the next."""
 
     frames: tuple[Frame, ...]  # Innermost first.
@@ -117,6 +117,10 @@ class Surroundings(NamedTuple):
     method_name: str = ""
     block: str = ""  # The innermost construct: `if`, `loop`, `finally`...
     annotation: ClassInfo | None = None
+
+    @property
+    def classes(self) -> list[ClassInfo]:
+        return [frame.info for frame in self.frames]
 
 
 class Site(Struct, eq=False):
@@ -162,7 +166,7 @@ class Site(Struct, eq=False):
             variable = variable.previous
 
 
-class Event(NamedTuple):
+class Event(Struct, frozen=True, gc=False):
     """Something done to a receiver: a call on it, or an assignment to it."""
 
     time: int  # Sites from this one on can see it.

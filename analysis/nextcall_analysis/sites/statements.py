@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from nextcall_analysis.declarations import ENUM
@@ -78,7 +79,7 @@ class StatementWalker(ExpressionWalker):
     def scope(self, block: str = "", bound: tuple[Variable, ...] = ()) -> Iterator[None]:
         variables, around = self.variables, self.around
         if block:
-            self.around = around._replace(block=block)
+            self.around = replace(around, block=block)
         self.declare_all(bound)
         yield
         self.forget_after(variables)
@@ -149,10 +150,12 @@ class StatementWalker(ExpressionWalker):
                     self.variable_declaration(start)
                 else:
                     self.expression(start, Context("step"))
-            self.declare_all(self._condition(node, "for").if_true)
+            condition = self._condition(node, "for")
+            self.declare_all(condition.if_true)
             for step in node.children_by_field_name("update"):
                 self.expression(step, Context("step"))
             self._body(node.child_by_field_name("body"), "loop")
+        self.declare_all(condition.if_false)
 
     def _for_each(self, node: Node) -> None:
         name, type_node = name_of(node), node.child_by_field_name("type")

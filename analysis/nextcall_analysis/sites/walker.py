@@ -14,7 +14,7 @@ from nextcall_analysis.semantics.type_scope import TypeScope
 from nextcall_analysis.sites.names import MAX_NESTING, CursorReached
 from nextcall_analysis.sites.site import ANNOTATION, THIS, Context, Frame, Site, Surroundings, Trace, static
 from nextcall_analysis.sites.statements import StatementWalker
-from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
+from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, METHODS, members_of, read_class
 from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, text_of
 from nextcall_analysis.syntax.repair import ParsedMember, Prefix, parse_member
 from nextcall_analysis.syntax.source_file import MAX_CLASS_NESTING, CodeMember
@@ -89,6 +89,8 @@ class _MemberWalker(StatementWalker):
                 self.anonymous_class(body, ClassType(self.around.frames[0].info.name))
         elif node.type in ("block", "static_initializer"):
             self.block(node if node.type == "block" else child_of_kind(node, "block"))
+        elif default := node.child_by_field_name("value") if node.type in METHODS else None:
+            self._element_value(default, self.returns[0])
         elif node.type in CLASS_FLAGS:
             self._class(node, body, f"{self.around.frames[0].info.name}${name_of(node)}")
         elif node.type.endswith("_declaration"):
@@ -103,7 +105,7 @@ class _MemberWalker(StatementWalker):
         for node in nodes:
             linked = self.around.types.link(TypeName(name_of(node)))
             info = self.index.find(linked.name) if isinstance(linked, ClassType) else None
-            self.around = self.around._replace(frames=static(self.around.frames), block=ANNOTATION, annotation=info)
+            self.around = replace(self.around, frames=static(self.around.frames), block=ANNOTATION, annotation=info)
             for argument in parts_of(node.child_by_field_name("arguments")):
                 key = text_of(argument.child_by_field_name("key"))
                 wanted = [method.result for method in info.methods(key or "value")] if info else []
@@ -112,17 +114,16 @@ class _MemberWalker(StatementWalker):
                 self._element_value(argument.child_by_field_name("value") if key else argument, context)
 
     def _element_value(self, node: Node | None, context: Context) -> None:
-        is_list = node is not None and node.type == "element_value_array_initializer"
-        # Only the last one can hold the cursor, and a nested annotation that holds it is walked on its own.
-        self.expression(
-            parts_of(node)[-1] if is_list and parts_of(node) else node,
-            context.within("element", context.expected()) if is_list else context,
-        )
+        if node and node.type == "element_value_array_initializer":
+            for element in parts_of(node):
+                self.expression(element, context.within("element", context.expected()))
+        else:
+            self.expression(node, context)
 
     def local_class(self, node: Node) -> None:
         name = self._local_name(name_of(node))
-        self.around = self.around._replace(
-            types=TypeScope(self.index, self.around.types, {name_of(node): ClassType(name)})
+        self.around = replace(
+            self.around, types=TypeScope(self.index, self.around.types, {name_of(node): ClassType(name)})
         )
         self._class(node, node.child_by_field_name("body"), name)
 

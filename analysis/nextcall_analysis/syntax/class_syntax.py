@@ -85,8 +85,8 @@ def read_class(
         flags,
         tuple(supertypes),
         read_type_parameters(node) if node else (),
-        tuple(fields),
-        tuple(methods),
+        tuple([field for field in fields if field.name]),  # The parser may have made a name up.
+        tuple([method for method in methods if method.name]),
         tuple(name_of(member) for member in members if member.type in CLASS_FLAGS),
         outer.name if outer else None,
         header,

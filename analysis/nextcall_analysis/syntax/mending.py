@@ -19,7 +19,7 @@ _PRIMITIVES = frozenset(b"boolean byte char short int long float double void var
 _OPENS_STATEMENT = (
     (_CONTROL - {b"switch"}) | _MODIFIERS | frozenset(b"return throw break continue do else case".split())
 )
-_JOINS = frozenset(b"instanceof extends implements throws permits when default".split())
+_JOINS = frozenset(b"instanceof extends implements throws permits default".split())
 _NEEDS_MORE = (
     _OPENS_STATEMENT | _JOINS | _PRIMITIVES | frozenset(b"new assert yield class interface enum super".split())
 )
@@ -32,8 +32,6 @@ class Mended(NamedTuple):
     insertions: Sequence[tuple[int, int]] = ()  # Where each ends in `text`, and where it stands in the original.
 
     def original(self, offset: int) -> int:
-        if not self.insertions:
-            return offset
         after = bisect_right(self.insertions, offset, key=lambda insertion: insertion[0])
         end, place = self.insertions[after - 1] if after else (0, 0)
         return min([place + offset - end, *(later for _, later in self.insertions[after : after + 1])])
@@ -81,9 +79,14 @@ class _Mender:
     def _is_stray(self, token: bytes, following: bytes) -> bool:
         stack = self._nesting.stack
         if token in (b")", b"]"):
-            return stack[-1].opener not in (b"(", b"[")
+            return stack[-1].opener not in (b"(", b"[") and not self._is_body_in_parentheses()
         is_body = token == b"}" and len(stack) == 2 and stack[1].is_code and not stack[0].has_value
         return self._is_member and is_body and bool(following)
+
+    def _is_body_in_parentheses(self) -> bool:
+        """Between the statements of a lambda or the members of a class that is an argument."""
+        stack = self._nesting.stack
+        return len(stack) > 2 and stack[-1].is_code and stack[-1].statement_start is None and stack[-2].opener == b"("
 
     def _lacking_before(self, token: bytes, offset: int, following: bytes) -> bytes:
         nesting = self._nesting
@@ -96,6 +99,10 @@ class _Mender:
             return self._operand() if top.opener == b"{" and not top.is_code else self._statement_end()
         if token == b";" and not top.takes_semicolons:
             return self._operand() + self._closed_lists()
+        if token in (b"catch", b"finally") and top.before in (b"try", b"catch") and previous == b";":
+            return b"}"
+        if token in (b")", b"]") and top.is_code:
+            return b"}"
         if token == b")":
             return self._operand() + top.closing()[:-1]
         if token in (b";", b"]", b","):
@@ -131,7 +138,7 @@ class _Mender:
         top, previous, closed = nesting.stack[-1], nesting.previous, nesting.closed
         if top.is_code and (top.statement_start is None or previous == b":"):
             return False
-        if token in _JOINS and following not in (b":", b"->"):
+        if (token in _JOINS and following not in (b":", b"->")) or (token == b"when" and top.in_label):
             return False
         on_new_line = b"\n" in (gap := self._text[self._previous_end : offset]) or b"\r" in gap
         if previous in _NEEDS_OPERAND or previous in (b"(", b","):
@@ -154,7 +161,7 @@ class _Mender:
             return token in _OPENS_STATEMENT
         if previous[0] in b"\"'" or previous[:1].isdigit():
             return True
-        if not on_new_line or previous in _NEEDS_MORE or nesting.annotation is not None:
+        if not on_new_line or previous in _NEEDS_MORE or top.in_label or nesting.annotation is not None:
             return False
         if previous == b"]" or previous[:1].isupper():  # It may be the type of a declaration.
             return top.has_value or self._is_outdented(offset)

@@ -13,7 +13,8 @@ from nextcall_analysis.syntax.tokens import is_code_at_end, is_name, tokenize
 
 CURSOR = "$cursor$"  # The name that stands where the user is typing.
 
-_BEFORE_AN_EXPRESSION = frozenset(b"return new else throw assert case yield do when".split())
+_OPENINGS = {"enum_constant": b"enum _{", "annotation_type_element_declaration": b"@interface _{"}
+_BEFORE_AN_EXPRESSION = frozenset(b"return new else throw assert case yield do when default".split())
 _ENDS_IN_A_NEW_LINE = re.compile(rb"[\r\n][ \t]*\Z")
 # `order.` above `items.add(x);` parses, but as one chain.
 _DANGLING = re.compile(rb"(?:\.|= new)[ \t]*+[\r\n]\s*+\w++(?:\s*+[^\w\s(]|\s++\w++\s*+[=;])")
@@ -26,12 +27,13 @@ class ParsedMember(NamedTuple):
 
     def offset_of(self, node: Node) -> int:
         """In the member's own text."""
-        return self.mended.original(node.start_byte - self.start)
+        offset = node.start_byte - self.start
+        return self.mended.original(offset) if self.mended.insertions else offset
 
 
 def parse_member(text: bytes, kind: str, cursor: bytes = b"", ending: bytes = b"") -> ParsedMember:
     """A member is parsed alone, so that no error outside it can reach it."""
-    opening = b"enum _{" if kind == "enum_constant" else b"class _{"
+    opening = _OPENINGS.get(kind, b"class _{")
     mended = Mended(text + cursor + ending)
     root = parse_code(opening + mended.text + b"\n}").root_node
     if root.has_error or _DANGLING.search(text):

@@ -11,12 +11,12 @@ from nextcall_analysis.declarations import ClassDeclaration, FileHeader
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
 from nextcall_analysis.syntax.lombok.expansion import merged, with_lombok
 from nextcall_analysis.syntax.mending import Mended, mend
-from nextcall_analysis.syntax.parsing import name_of, parse, parts_of, text_of
+from nextcall_analysis.syntax.parsing import name_of, parse, parts_of
 from nextcall_analysis.syntax.skeleton import without_bodies
+from nextcall_analysis.syntax.tokens import tokenize
 
 MAX_CLASS_NESTING = 50
 _CAPITALISED = re.compile(rb"\b[A-Z]\w*")
-_IMPORT = re.compile(r"import\s+(?:(static|module)\s)?([^;]*)")
 _BLOCKS = ("block", "static_initializer")
 
 
@@ -107,8 +107,9 @@ class _ClassReader:
         elif kind in FIELDS:
             if not any(part.child_by_field_name("value") for part in member.children_by_field_name("declarator")):
                 return
-        elif kind != "enum_constant" and not (body := member.child_by_field_name("body")):
-            return
+        elif kind != "enum_constant" and not member.child_by_field_name("value"):  # An annotation element's default.
+            if not (body := member.child_by_field_name("body")):
+                return
         start, end = self._original(member.start_byte), self._original(member.end_byte)
         self.code.append(CodeMember(class_name, kind, start, end, self._original(body.start_byte) if body else None))
 
@@ -117,12 +118,18 @@ def _body_of(class_node: Node) -> list[Node]:
     return members_of(class_node.child_by_field_name("body"))
 
 
+def _words_of(node: Node) -> list[str]:
+    return [token.decode(errors="replace") for token in tokenize(node.text or b"")[0]]
+
+
 def _read_header(top_level: Sequence[Node], is_compact: bool) -> FileHeader:
     package = ""
     imports: dict[str | None, list[str]] = {None: [], "static": [], "module": ["java.base"] if is_compact else []}
     for node in top_level:
         if node.type == "package_declaration" and (parts := parts_of(node)):
-            package = "".join(text_of(parts[-1]).split())
-        elif node.type == "import_declaration" and (found := _IMPORT.match(text_of(node))):
-            imports[found[1]].append("".join(found[2].split()))
+            package = "".join(_words_of(parts[-1]))
+        elif node.type == "import_declaration":
+            words = [word for word in _words_of(node)[1:] if word != ";"]
+            kind = words.pop(0) if len(words) > 1 and words[0] in imports and words[1] != "." else None
+            imports[kind].append("".join(words))
     return FileHeader(package, tuple(imports[None]), tuple(imports["static"]), tuple(imports["module"]))

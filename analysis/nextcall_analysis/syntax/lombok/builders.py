@@ -49,11 +49,12 @@ def builder_for(
     variables = (*owner.type_parameters, *target.type_parameters) if is_constructor else target.type_parameters
     static = STATIC if is_constructor else target.flags & STATIC
     access = options.access("access") or 0
+    inside = PUBLIC if access == PROTECTED else access  # Nobody extends a builder.
     name = options.string("builderClassName") or capitalised(simple_name(erased_name(built))) + "Builder"
     own = ClassType(f"{owner.name}${name}", _as_arguments(variables))
     methods = (
-        *(method for field in properties for method in _setters(field, options, access, own)),
-        MethodDeclaration(options.string("buildMethodName", "build"), access, built),
+        *(method for field in properties for method in _setters(field, options, inside, own)),
+        MethodDeclaration(options.string("buildMethodName", "build"), inside, built),
         MethodDeclaration(CONSTRUCTOR, 0, VOID),
     )
     declaration = ClassDeclaration(
@@ -123,7 +124,7 @@ def _setters(field: Property, options: Options, access: int, result: Type) -> It
     written = (*field.type.arguments, *[OBJECT] * len(names))[: len(names)]
     parts = tuple(part.upper or OBJECT if isinstance(part, Wildcard) else part for part in written)
     yield MethodDeclaration(prefixed(prefix, one), access, result, parts, tuple(names))
-    many = ClassType(container, tuple(map(Wildcard, parts)))
+    many = ClassType(container, tuple(Wildcard(None if part == OBJECT else part) for part in parts))
     yield MethodDeclaration(prefixed(prefix, field.name), access, result, (many,), (field.name,))
     yield MethodDeclaration(prefixed("clear", field.name), access, result)
 

@@ -68,8 +68,8 @@ class _Expansion:
         flags = {field.field_name: field.flags for field in self._fields}
         fields = [replace(field, flags=flags.get(field.name, field.flags)) for field in written.fields]
         for logger in sorted(LOGGERS.keys() & self._on_class.keys())[: "log" not in flags]:
-            access = self._on_class[logger].access("access", PRIVATE) or 0
-            fields.append(FieldDeclaration("log", access | STATIC | FINAL, ClassType(LOGGERS[logger][1])))
+            if (access := self._on_class[logger].access("access", PRIVATE)) is not None:
+                fields.append(FieldDeclaration("log", access | STATIC | FINAL, ClassType(LOGGERS[logger][1])))
 
         added = [*self._constructors(), *self._accessors(), *(m for builder in builders for m in builder.entries)]
         loses_default = any(method.name == CONSTRUCTOR for method in added) and not self._writes_constructor()
@@ -128,7 +128,9 @@ class _Expansion:
         taken = {(m.name.lower(), len(m.parameters)) for _, m, own in self._methods if "Tolerate" not in own}
         for field in self._fields:
             for method in accessors(field, self._on_class, own_type_of(self._written)):
-                if (method.name.lower(), len(method.parameters)) not in taken:
+                name = method.name.lower()
+                names = (name, "get" + name.removeprefix("is")) if name.startswith("is") else (name,)
+                if taken.isdisjoint((rival, len(method.parameters)) for rival in names):
                     yield method
 
     def _writes_constructor(self) -> bool:
@@ -155,7 +157,8 @@ class _Expansion:
             )
             for parameters in ([], [message], [cause], [message, cause]):
                 yield from self._constructor(parameters, on_class["StandardException"].access("access"))
-        if asked or self._writes_constructor() or "SuperBuilder" in on_class:
+        has_factory = any("staticConstructor" in on_class.get(kind, {}) for kind in ("Value", "Data"))
+        if asked or "SuperBuilder" in on_class or (self._writes_constructor() and not has_factory):
             return
         if self._static:
             yield from self._constructor([], PRIVATE)
