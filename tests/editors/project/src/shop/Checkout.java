@@ -1,0 +1,8 @@
+package shop;
+
+class Checkout {
+    void payByPhone(Ledger ledger, long amount) {
+        ledger.open();
+
+    }
+}
