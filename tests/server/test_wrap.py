@@ -136,6 +136,15 @@ def test_our_list_stands_in_when_jdtls_is_late_or_fails(editor, action):
     assert len(editor.replies_to(heard(editor, COMPLETION)[-1]["id"])) == 1
 
 
+def test_a_jdtls_that_is_behind_is_left_to_catch_up(editor):
+    script(editor, textDocument_completion="hold")
+    asked = len(heard(editor, COMPLETION))
+    assert editor.names(CODE)[0] == editor.names(CODE)[0] == "shut"
+    assert len(heard(editor, COMPLETION)) == asked + 1
+    script(editor, textDocument_completion={"result": THEIRS})
+    assert editor.items(CODE)[0]["data"] == {"pid": 4}
+
+
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK to make the jar")
 def test_jdtlss_classpath_adds_to_ours(editor, tmp_path):
     write_files(tmp_path, {"Key.java": "package keys; public class Key { public int teeth; }"})

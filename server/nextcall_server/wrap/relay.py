@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import logging
+import time
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -21,6 +22,7 @@ from nextcall_server.wrap.merging import merged
 
 # How long a list of ours waits for jdtls's. Away from a dot it has much that we lack: types, keywords, templates.
 _WAIT_WHILE_STARTING, _WAIT_AFTER_DOT, _WAIT_ELSEWHERE = 0.1, 0.5, 2.0
+_SECONDS_TO_CATCH_UP = 10
 _SECONDS_TO_EXIT = 3
 
 
@@ -40,6 +42,7 @@ class Relay:
         self._session.leave = self._leave
         self._classpath = JdtlsClasspath(self._session, jdtls.send)
         self._jdtls_runs = True
+        self._behind_until = 0.0  # Set while it owes a list that was late.
         self._jdtls_triggers: list[str] = []
         self._unanswered: dict[int | str, str] = {}  # The method of each request that is with jdtls, by id.
         self._rankings: dict[int | str, _Ranking] = {}
@@ -93,17 +96,20 @@ class Relay:
     def _complete(self, body: bytes, request: Json) -> None:
         trigger = dig(request, "params", "context", "triggerCharacter")
         ours_alone = trigger in TRIGGERS and trigger not in self._jdtls_triggers
-        writer = self._rank(request) if ours_alone else None
+        is_behind = time.monotonic() < self._behind_until
+        writer = self._rank(request) if ours_alone or is_behind else None
         if ours_alone and writer is None:
             self._editor.send(reply(request["id"], nothing_yet(request["method"])))
             return
+        if is_behind and writer and _is_enough(writer) and self._send_own(request["id"], writer):
+            return  # Another request would only put jdtls further behind.
         self._unanswered[request["id"]] = request["method"]
         self._jdtls.send_body(body)
         writer = writer or self._rank(request)  # While jdtls works.
         if writer and writer.completion.suggestions:
-            wait = _WAIT_AFTER_DOT if writer.completion.site is SiteKind.MEMBER else _WAIT_ELSEWHERE
+            wait = _WAIT_AFTER_DOT if _is_enough(writer) else _WAIT_ELSEWHERE
             wait = wait if self._classpath.jdtls_is_ready else _WAIT_WHILE_STARTING
-            deadline = asyncio.get_running_loop().call_later(wait, self._answer_for_jdtls, request["id"])
+            deadline = asyncio.get_running_loop().call_later(wait, self._jdtls_is_late, request["id"])
             self._rankings[request["id"]] = _Ranking(writer, deadline)
 
     def _rank(self, request: Json) -> ItemWriter | None:
@@ -139,8 +145,10 @@ class Relay:
                 self._initialized(message)
             elif not ((writer := self._take_ranking(message["id"])) and self._send_merged(message, writer)):
                 self._editor.send_body(received.body)
-        else:  # An answer to us, or one that came too late.
+        elif str(message.get("id")).startswith(OWN_ID_PREFIX):
             self._classpath.requests.answer(message)
+        else:  # We have answered in its place.
+            self._behind_until = 0.0
 
     def _initialized(self, message: Json) -> None:
         capabilities = message["result"]["capabilities"]
@@ -165,6 +173,10 @@ class Relay:
         self._editor.send(reply(message["id"], theirs | {"isIncomplete": incomplete, "items": items}))
         return True
 
+    def _jdtls_is_late(self, request_id: int | str) -> None:
+        self._behind_until = time.monotonic() + _SECONDS_TO_CATCH_UP
+        self._answer_for_jdtls(request_id)
+
     def _jdtls_ended(self) -> None:
         self._jdtls_runs = False
         if not self._session.server.is_shut_down:
@@ -184,6 +196,11 @@ class Relay:
 
     def _send_own(self, request_id: int | str, writer: ItemWriter) -> bool:
         return self._send_merged(reply(request_id, {"isIncomplete": True}), writer)  # The next letter asks jdtls again.
+
+
+def _is_enough(writer: ItemWriter) -> bool:
+    """Whether the user loses little if our list stands in for jdtls's."""
+    return writer.completion.site is SiteKind.MEMBER and bool(writer.completion.suggestions)
 
 
 def _is_ours_alone(message: Json) -> bool:
