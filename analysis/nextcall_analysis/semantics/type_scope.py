@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 MAX_TYPE_PARAMETERS = 100
 # Class files do not say which module a package is in. A module not listed is taken to be named after its packages.
 _MODULE_PACKAGES = {
-    "java.base": r"java\.(io|lang|math|net(?!\.http)|nio|security|text|time|util(?!\.logging|\.prefs))|javax\.(crypto|net)",
+    "java.base": r"java\.(io|lang|math|net(?!\.http)|nio|security|text|time|util(?!\.logging|\.prefs))"
+    r"|javax\.(crypto|net)",
     "java.desktop": r"java\.(awt|beans)|javax\.(accessibility|imageio|print|sound|swing)",
     "java.logging": r"java\.util\.logging",
     "java.prefs": r"java\.util\.prefs",

@@ -176,14 +176,14 @@ def _is_constructor(candidate: Candidate) -> bool:
     return candidate.name == "new"
 
 
-def _anything(candidate: Candidate) -> bool:
+def _bare(candidate: Candidate) -> bool:
     return not candidate.is_class and not _is_constructor(candidate)
 
 
 def _on_value(candidate: Candidate) -> bool:
     """An interface's static methods are called only by its name."""
     is_static_call = candidate.role is Role.CALL and candidate.flags & STATIC
-    return _anything(candidate) and not (is_static_call and candidate.owner and candidate.owner.flags & INTERFACE)
+    return _bare(candidate) and not (is_static_call and candidate.owner and candidate.owner.flags & INTERFACE)
 
 
 def _concrete(candidate: Candidate) -> bool:
@@ -207,12 +207,8 @@ def _referable_on_type(candidate: Candidate) -> bool:
     return candidate.role is Role.CALL and not is_abstract_class
 
 
-def _bare(candidate: Candidate) -> bool:
-    return _anything(candidate)
-
-
 def _bare_static(candidate: Candidate) -> bool:
-    return _anything(candidate) and _static(candidate)
+    return _bare(candidate) and _static(candidate)
 
 
 def _static_field(candidate: Candidate) -> bool:

@@ -15,13 +15,13 @@ from nextcall_analysis.syntax.tokens import indentation_at, is_name, tokenize
 GAP = b"$"  # Stands for a missing name or operand.
 _CONTROL = frozenset(b"if for while switch catch try synchronized".split())
 _MODIFIERS = frozenset(b"public protected private static final abstract".split())
-_PRIMITIVES = frozenset(b"boolean byte char short int long float double void var".split())
+_PRIMITIVES = frozenset(b"boolean byte char short int long float double void".split())
 _OPENS_STATEMENT = (
     (_CONTROL - {b"switch"}) | _MODIFIERS | frozenset(b"return throw break continue do else case".split())
 )
 _JOINS = frozenset(b"instanceof extends implements throws permits default".split())
 _NEEDS_MORE = (
-    _OPENS_STATEMENT | _JOINS | _PRIMITIVES | frozenset(b"new assert yield class interface enum super".split())
+    _OPENS_STATEMENT | _JOINS | _PRIMITIVES | frozenset(b"var new assert yield class interface enum super".split())
 )
 _NEEDS_OPERAND = frozenset(b". :: : < = += -= == != <= >= && || + - * / % ! -> new throw".split())
 _CLOSED_QUOTE = re.compile(rb"""(["'])(?:\\.|[^\\])*\1""", re.DOTALL)
@@ -117,11 +117,11 @@ class _Mender:
 
     def _operand(self) -> bytes:
         previous, top = self._nesting.previous, self._nesting.stack[-1]
-        if previous == b"new" and self._nesting.after_new:
-            return b" " + GAP + b"()"
-        lacks_one = previous in _NEEDS_OPERAND - {b"new"} or (previous == b"," and top.opener == b"(")
-        lacks_one |= previous == b"(" and top.before in _CONTROL - {b"for"}
-        return b" " + GAP if lacks_one else b""
+        if previous == b"new":
+            return b" " + GAP + b"()" if self._nesting.after_new else b""
+        lacks_condition = previous == b"(" and top.before in _CONTROL and top.before != b"for"
+        lacks_argument = previous == b"," and top.opener == b"("
+        return b" " + GAP if previous in _NEEDS_OPERAND or lacks_condition or lacks_argument else b""
 
     def _closed_lists(self) -> bytes:
         return b"".join(map(Bracket.closing, self._nesting.open_lists()))
@@ -134,22 +134,25 @@ class _Mender:
 
     def _starts_statement(self, token: bytes, offset: int, following: bytes) -> bool:
         """Whether this word cannot go on with the unfinished statement before it."""
-        nesting = self._nesting
-        top, previous, closed = nesting.stack[-1], nesting.previous, nesting.closed
+        top, previous = self._nesting.stack[-1], self._nesting.previous
         if top.is_code and (top.statement_start is None or previous == b":"):
             return False
         if (token in _JOINS and following not in (b":", b"->")) or (token == b"when" and top.in_label):
             return False
         on_new_line = b"\n" in (gap := self._text[self._previous_end : offset]) or b"\r" in gap
         if previous in _NEEDS_OPERAND or previous in (b"(", b","):
-            if previous == b"." and (token in _OPENS_STATEMENT or token in _PRIMITIVES - {b"var"}):
-                return True
-            if token in _OPENS_STATEMENT - {b"final"} and (previous, token) != (b"->", b"throw"):
+            if token in _OPENS_STATEMENT:
+                return token != b"final" and (previous, token) != (b"->", b"throw")
+            if previous == b"." and token in _PRIMITIVES:
                 return True
             goes_on = (previous == b"." and following == b"(") or (previous == b"," and top.is_code)
             return on_new_line and not goes_on and self._is_outdented(offset)
-        if not on_new_line and not top.is_code:
-            return False
+        return (on_new_line or top.is_code) and self._was_complete(token, offset, on_new_line)
+
+    def _was_complete(self, token: bytes, offset: int, on_new_line: bool) -> bool:
+        """Whether the statement before this word lacks nothing but its closing brackets and semicolon."""
+        nesting = self._nesting
+        top, previous, closed = nesting.stack[-1], nesting.previous, nesting.closed
         if previous == b"}":
             return token not in (b"else", b"catch", b"finally", b"while") or not top.is_code
         if previous == b")":

@@ -101,14 +101,14 @@ class _ClassReader:
                 self.add_class(member, _body_of(member), f"{name}${name_of(member)}", declaration)
 
     def _add_code(self, member: Node, class_name: str) -> None:
-        kind, body = member.type, None
+        kind, body = member.type, member.child_by_field_name("body")
         if kind in _BLOCKS:
             body = member if kind == "block" else parts_of(member)[-1]
-        elif kind in FIELDS:
-            if not any(part.child_by_field_name("value") for part in member.children_by_field_name("declarator")):
-                return
-        elif kind != "enum_constant" and not member.child_by_field_name("value"):  # An annotation element's default.
-            if not (body := member.child_by_field_name("body")):
+        elif kind == "enum_constant":
+            body = None
+        elif not body:  # A field with an initializer, or an annotation's element with a default.
+            holders = member.children_by_field_name("declarator") if kind in FIELDS else [member]
+            if not any(holder.child_by_field_name("value") for holder in holders):
                 return
         start, end = self._original(member.start_byte), self._original(member.end_byte)
         self.code.append(CodeMember(class_name, kind, start, end, self._original(body.start_byte) if body else None))
