@@ -100,12 +100,12 @@ class Nesting:
                 bracket.annotation = self.annotation
         elif opener == b"{":
             in_list = top.annotation is not None or (top.opener == b"{" and not top.is_code)
-            bracket.is_code = not (previous in (b"]", b"=") or (in_list and previous in (b"(", b"{", b",")))
+            bracket.is_code = not (previous in (b"]", b"=", b"default") or (in_list and previous in (b"(", b"{", b",")))
             bracket.annotation = None if bracket.is_code else top.annotation
             bracket.is_rule = self._after_label and previous == b"->"
             if previous == b")":
                 bracket.before = b"" if self.closed.before == b"try" else self.closed.before
-        self.after_new = False
+        self.after_new &= bool(top.angles)  # The `[` of `new Task<byte[]>()`.
         self.stack.append(bracket)
 
     def _close(self, closer: bytes) -> None:

@@ -88,6 +88,7 @@ public class Modern {
         do { synchronized (names) { assert names.exists() : names.getName(); continue outer; } } while (names.exists());
         java.util.Collections.<String>emptyList().get(0).trim();
         int[].class.getName().trim();
+        out.println(new Supplier<byte[]>() { public byte[] get() { return names.getName().getBytes(); } });
         ((Runnable) this::hashCode).run();
     }
 }
