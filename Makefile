@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
+PROJECT ?= examples/library
 CORPUS ?= build/corpus
 
 .PHONY: demo test lint test-install test-editors bench model wheel
@@ -22,6 +23,9 @@ test-install: $(VENV)/.develops
 
 test-editors: $(VENV)/.develops
 	PATH="$(BIN):$$PATH" bash editors/test.sh
+
+bench: $(VENV)/.develops
+	$(BIN)/python benchmarks/speed.py $(PROJECT) $(if $(JDTLS),--jdtls '$(JDTLS)')
 
 model: $(VENV)/.develops
 	$(BIN)/python -m nextcall_training.shipped $(CORPUS)

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nextcall_analysis.semantics.classes import ClassInfo
+from nextcall_analysis.semantics.subtyping import View
 from nextcall_analysis.sites.candidates import Candidate, Group, members_at, names_at
 from nextcall_analysis.sites.class_candidates import creatable_at
 from nextcall_analysis.sites.site import Site, SiteKind, Trace
 from nextcall_model import pieces
 from nextcall_model.contexts import CONTEXTS, MemberContexts
-from nextcall_model.profiles import TRAITS, Facet, Profile, profile_of, typed_postings
+from nextcall_model.profiles import TRAITS, Facet, Profile, profile_of
 from nextcall_model.queries import OVERLAPS, RELATIONS, Clues
 from nextcall_model.usage import SCOPES, Scopes, Table
 from nextcall_model.words import topics
@@ -63,23 +65,24 @@ class Encoder:
         if not groups:
             return None
         clues = Clues(site, self._contexts)
-        profiles = [profile_of(group) for group in groups]
+        views: dict[ClassInfo | None, View] = {view.info: view for view in site.views}
+        profiles = [profile_of(clues.index, group, views.get(group.info)) for group in groups]
         candidates = list(chain.from_iterable(group.candidates for group in groups))
-        words = list(chain.from_iterable(profile.words for profile in profiles))
+        words = list(chain.from_iterable(profile.untyped.words for profile in profiles))
         owners = list(chain.from_iterable([group] * len(group.candidates) for group in groups))
-        bags = np.concatenate([profile.pieces for profile in profiles])
+        bags = np.concatenate([profile.untyped.pieces for profile in profiles])
         starts = list(accumulate((len(group.candidates) for group in groups), initial=0))
         if site.receiver is None and site.kind is not SiteKind.NEW:
             _mark_states(site, profiles, starts, candidates, bags)
 
-        word_ids = np.concatenate([profile.word_ids for profile in profiles])
+        word_ids = np.concatenate([profile.untyped.word_ids for profile in profiles])
         shadowed = _shadowed(profiles, starts)
         word_ids[shadowed] = 1  # So that they take no share of the counts.
         outwardness = np.repeat(np.arange(len(groups), dtype=np.float32) / 4, np.diff(starts))
         columns = [
-            np.concatenate([profile.traits for profile in profiles]),
+            np.concatenate([profile.untyped.traits for profile in profiles]),
             outwardness[:, None],
-            *_query_signals(clues, groups, profiles, starts),
+            *_query_signals(clues, profiles, starts),
         ]
         signals = np.hstack([self._count_signals(site, word_ids), _as_bytes(np.hstack(columns))])
         if shadowed:
@@ -117,9 +120,11 @@ def _shadowed(profiles: Sequence[Profile], starts: Sequence[int]) -> list[int]:
     """The rows of the words that an earlier candidate already has."""
     rows = set()
     for position, (profile, start) in enumerate(zip(profiles, starts, strict=False)):
-        rows.update(start + row for row in profile.repeats)
+        rows.update(start + row for row in profile.untyped.repeats)
         for earlier in profiles[:position]:
-            rows.update(start + profile.rows[word] for word in profile.rows.keys() & earlier.rows.keys())
+            rows.update(
+                start + profile.untyped.rows[word] for word in profile.untyped.rows.keys() & earlier.untyped.rows.keys()
+            )
     return sorted(rows)
 
 
@@ -131,26 +136,23 @@ def _mark_states(
     bags: NDArray[np.uint32],
 ) -> None:
     for profile, start in zip(profiles, starts, strict=False):
-        by_name = profile.postings[Facet.NAME]
+        by_name = profile.postings(Facet.NAME)
         for name in by_name.keys() & site.trace.events.keys():
             for event in site.trace.events_before(name, site.time)[-1:]:
                 for row in by_name[name]:
                     bags[start + row, -1] = pieces.state_piece(candidates[start + row], event.word)
 
 
-def _query_signals(
-    clues: Clues, groups: Sequence[Group], profiles: Sequence[Profile], starts: Sequence[int]
-) -> list[NDArray[np.float32]]:
+def _query_signals(clues: Clues, profiles: Sequence[Profile], starts: Sequence[int]) -> list[NDArray[np.float32]]:
     queries: list[tuple[Facet, Mapping[str, float]]] = [(facet, terms(clues)) for facet, terms in RELATIONS.values()]
     for names in OVERLAPS.values():
         queries.append((Facet.TOPIC, dict.fromkeys(frozenset[str]().union(*map(topics, names(clues))), 1.0)))
-    width, views = len(queries), {view.info: view for view in clues.site.views}
+    width = len(queries)
     hits: list[list[int]] = []  # For each term that is found, its rows in a group,
     facts: list[tuple[int, int, float]] = []  # how many they are, the cell of that group's first row, and its weight.
-    for group, profile, start in zip(groups, profiles, starts, strict=False):
-        postings = profile.postings | typed_postings(clues.index, group, views.get(group.info) if group.info else None)
+    for profile, start in zip(profiles, starts, strict=False):
         for column, (facet, terms) in enumerate(queries):
-            if terms and (rows_of := postings.get(facet)):
+            if terms and (rows_of := profile.postings(facet)):
                 for term in terms.keys() & rows_of.keys():
                     hits.append(rows_of[term])
                     facts.append((len(rows_of[term]), start * width + column, terms[term]))
@@ -162,6 +164,6 @@ def _query_signals(
         for each in (weights, 1 / sizes)
     )
     relations, shared = found[:, : len(RELATIONS)], found[:, len(RELATIONS) :]
-    own_topics = np.concatenate([profile.topic_counts for profile in profiles])
+    own_topics = np.concatenate([profile.untyped.topic_counts for profile in profiles])
     source_topics = np.array([len(terms) or 1 for _, terms in queries[len(RELATIONS) :]], np.float32)
     return [relations, shared / own_topics[:, None], shared / source_topics, rarity[:, len(RELATIONS) :] / 2]

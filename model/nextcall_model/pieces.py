@@ -1,6 +1,7 @@
 """Symbols as bags of hashed pieces, padded with 0. A name that no corpus holds still has familiar pieces."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from nextcall_analysis.sites.candidates import Candidate
 from nextcall_analysis.sites.site import Role, Site
@@ -33,8 +34,12 @@ def candidate_pieces(candidate: Candidate) -> list[int]:
     """The last piece is left free for `state_piece`."""
     is_variable = candidate.role is not Role.CALL and not candidate.is_class
     type_piece = f"type{candidate.role * is_variable} {erased_name(candidate.type)}"
-    word_pieces = _word_pieces(candidate.owner.name if candidate.owner else "", candidate.word, candidate.name)
-    return [*bag([type_piece, *word_pieces], CANDIDATE_PIECES - 1), 0]
+    return _candidate_bag(type_piece, candidate.owner.name if candidate.owner else "", candidate.word, candidate.name)
+
+
+@lru_cache(1 << 13)  # Inherited members and locals come up again and again.
+def _candidate_bag(type_piece: str, owner: str, word: str, name: str) -> list[int]:
+    return [*bag([type_piece, *_word_pieces(owner, word, name)], CANDIDATE_PIECES - 1), 0]
 
 
 def state_piece(candidate: Candidate, last_event: str) -> int:

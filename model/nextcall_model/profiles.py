@@ -1,12 +1,15 @@
 """What is worked out once about a group of candidates: their pieces, their own traits, and an index of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum, auto
+from functools import cache, cached_property
+from typing import TypeAlias
 
 import numpy as np
 
 from nextcall_analysis import declarations as flag
+from nextcall_analysis.semantics.classes import ClassInfo, Method
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.semantics.subtyping import View, assignable_to
 from nextcall_analysis.sites.candidates import Candidate, Group
@@ -26,10 +29,12 @@ from nextcall_analysis.types import (
     simple_name,
     substitute,
 )
-from nextcall_model.pieces import CANDIDATE_PIECES, candidate_pieces
+from nextcall_model.pieces import candidate_pieces
 from nextcall_model.words import name_parts, topics, word_id
 
 _INDEXED_OVERLOADS = 12
+
+Postings: TypeAlias = dict[str, list[int]]  # For each term, the rows of the candidates that have it.
 
 
 def _has(bit: int) -> Callable[[Candidate], float]:
@@ -70,6 +75,66 @@ TRAITS: dict[str, Callable[[Candidate], float]] = {
 }
 
 
+class Profile:
+    """A group of candidates with given type arguments. Each facet is indexed when it is first asked for."""
+
+    def __init__(self, index: TypeIndex, group: Group, bindings: Bindings) -> None:
+        self.index, self.group, self._bindings = index, group, bindings
+        if _Untyped not in group.derived:
+            group.derived[_Untyped] = _Untyped(group.candidates)
+        self.untyped: _Untyped = group.derived[_Untyped]
+        self._postings: dict[Facet, Postings] = {}
+
+    @cached_property
+    def types(self) -> list[Type]:
+        return [substitute(candidate.type, self._bindings) for candidate in self.group.candidates]
+
+    def parameter_types(self, candidate: Candidate) -> set[str]:
+        written = [(type_, m.owner) for m in candidate.overloads[:_INDEXED_OVERLOADS] for type_ in m.parameters]
+        if self._bindings and (info := self.group.info):
+            written = [(substitute(info.member_type(type_, owner), self._bindings), owner) for type_, owner in written]
+        return {erased_name(type_) for type_, _ in written} - {OBJECT.name}
+
+    def postings(self, facet: "Facet") -> Postings:
+        known = self._postings if facet in _TYPED_FACETS else self.untyped.postings
+        if facet not in known:
+            known[facet] = rows = defaultdict(list)
+            for row, terms in enumerate(_TERMS[facet](self)):
+                for term in terms:
+                    rows[term].append(row)
+        return known[facet]
+
+
+class _Untyped:
+    """The part of a profile that holds for any type arguments."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self.names = [candidate.name for candidate in candidates]
+        self.words = words = [candidate.word for candidate in candidates]
+        self.rows = {word: row for row, word in reversed(list(enumerate(words)))}
+        self.repeats = [row for row, word in enumerate(words) if self.rows[word] != row]
+        self.word_ids = np.array(list(map(word_id, words)), np.uint32)
+        self.pieces = np.array(list(map(candidate_pieces, candidates)), np.uint32)
+        self.traits = np.array([list(map(trait, candidates)) for trait in TRAITS.values()], np.float32).T
+        self.topic_counts = np.array([len(topics(name)) or 1 for name in self.names], np.float32)
+        self.postings: dict[Facet, Postings] = {}
+
+    def neighbours(self, step: int) -> list[tuple[str]]:
+        """For each candidate, the name declared just before it (-1) or after it (1)."""
+        distinct = ["", *dict.fromkeys(self.names), ""]
+        neighbour = dict(zip(distinct[1:-1], distinct[1 + step :], strict=False))
+        return [(neighbour[name],) for name in self.names]
+
+
+def profile_of(index: TypeIndex, group: Group, view: View | None) -> Profile:
+    bindings = (view and view.info.bindings(view.type)) or {}
+    key = (Profile, *((erased_name(type_), *inner_types(type_)) for type_ in bindings.values()))
+    if key not in group.derived:
+        group.derived[key] = Profile(index, group, bindings)
+    profile: Profile = group.derived[key]
+    return profile
+
+
 class Facet(IntEnum):
     """What candidates can be looked up by."""
 
@@ -81,98 +146,50 @@ class Facet(IntEnum):
     OWNER = auto()
     PACKAGE = auto()
     ORGANISATION = auto()
+    ARITY = auto()  # Counting the receiver.
+    PARAMETER_NAME = auto()
     TYPE = auto()
     SUPERTYPE = auto()
     TYPE_TOPIC = auto()
     INNER_TYPE = auto()
-    ARITY = auto()
     PARAMETER_TYPE = auto()
-    PARAMETER_NAME = auto()
 
 
-class Postings(dict[Facet, dict[str, list[int]]]):
-    """For each facet and term, the rows of the candidates that have it."""
-
-    def add(self, facet: Facet, terms: Iterable[str], row: int) -> None:
-        rows = self.get(facet) or self.setdefault(facet, defaultdict(list))
-        for term in terms:
-            rows[term].append(row)
+def _of_owner(term: Callable[[ClassInfo], str]) -> Callable[[Profile], Iterable[Iterable[str]]]:
+    return lambda profile: [(term(c.owner),) if c.owner else () for c in profile.group.candidates]
 
 
-class Profile:
-    """The part that holds for any type arguments."""
-
-    def __init__(self, group: Group) -> None:
-        candidates = group.candidates
-        self.words = words = [candidate.word for candidate in candidates]
-        self.rows = {word: row for row, word in reversed(list(enumerate(words)))}
-        self.repeats = [row for row, word in enumerate(words) if self.rows[word] != row]
-        self.word_ids = np.array(list(map(word_id, words)), np.uint32)
-        self.pieces = np.array(list(map(candidate_pieces, candidates)), np.uint32).reshape(-1, CANDIDATE_PIECES)
-        traits = TRAITS.values()
-        self.traits = np.array([[trait(c) for trait in traits] for c in candidates], np.float32).reshape(
-            -1, len(traits)
-        )
-        self.topic_counts = np.array([len(topics(c.name)) or 1 for c in candidates], np.float32)
-
-        self.postings = postings = Postings()
-        names = list(dict.fromkeys(candidate.name for candidate in candidates))
-        neighbours = dict(zip(names, zip(["", *names], [*names[1:], ""], strict=False), strict=False))
-        for row, candidate in enumerate(candidates):
-            postings.add(Facet.WORD, (words[row],), row)
-            postings.add(Facet.NAME, (candidate.name,), row)
-            postings.add(Facet.TOPIC, topics(candidate.name), row)
-            postings.add(Facet.PREVIOUS, neighbours[candidate.name][:1], row)
-            postings.add(Facet.NEXT, neighbours[candidate.name][1:], row)
-            if candidate.owner:
-                postings.add(Facet.OWNER, (candidate.owner.top_level.name,), row)
-                postings.add(Facet.PACKAGE, (candidate.owner.package,), row)
-                postings.add(Facet.ORGANISATION, (organisation_of(candidate.owner.package),), row)
-            if overloads := candidate.overloads[:_INDEXED_OVERLOADS]:
-                postings.add(
-                    Facet.ARITY, {str(len(m.parameters) + (not m.flags & flag.STATIC)) for m in overloads}, row
-                )
-                postings.add(Facet.PARAMETER_NAME, {n for m in overloads for n in m.declaration.parameter_names}, row)
+def _of_overloads(terms: Callable[[Method], Iterable[str]]) -> Callable[[Profile], Iterable[Iterable[str]]]:
+    return lambda profile: [
+        {term for method in candidate.overloads[:_INDEXED_OVERLOADS] for term in terms(method)}
+        for candidate in profile.group.candidates
+    ]
 
 
-def profile_of(group: Group) -> Profile:
-    if Profile not in group.derived:
-        group.derived[Profile] = Profile(group)
-    profile: Profile = group.derived[Profile]
-    return profile
+# Each candidate's terms.
+_TERMS: dict[Facet, Callable[[Profile], Iterable[Iterable[str]]]] = {
+    Facet.WORD: lambda p: zip(p.untyped.words),
+    Facet.NAME: lambda p: zip(p.untyped.names),
+    Facet.TOPIC: lambda p: map(topics, p.untyped.names),
+    Facet.PREVIOUS: lambda p: p.untyped.neighbours(-1),
+    Facet.NEXT: lambda p: p.untyped.neighbours(1),
+    Facet.OWNER: _of_owner(lambda owner: owner.top_level.name),
+    Facet.PACKAGE: _of_owner(lambda owner: owner.package),
+    Facet.ORGANISATION: _of_owner(lambda owner: organisation_of(owner.package)),
+    Facet.ARITY: _of_overloads(lambda method: [str(len(method.parameters) + (not method.flags & flag.STATIC))]),
+    Facet.PARAMETER_NAME: _of_overloads(lambda method: method.declaration.parameter_names),
+    Facet.TYPE: lambda p: zip(map(erased_name, p.types)),
+    Facet.SUPERTYPE: lambda p: [assignable_to(p.index, erased_name(type_)) for type_ in p.types],
+    Facet.TYPE_TOPIC: lambda p: [
+        () if isinstance(t, Primitive) else topics(simple_name(erased_name(t))) for t in p.types
+    ],
+    Facet.INNER_TYPE: lambda p: [set(inner_types(type_)) for type_ in p.types],
+    Facet.PARAMETER_TYPE: lambda p: map(p.parameter_types, p.group.candidates),
+}
+_TYPED_FACETS = {Facet.TYPE, Facet.SUPERTYPE, Facet.TYPE_TOPIC, Facet.INNER_TYPE, Facet.PARAMETER_TYPE}
 
 
-def typed_postings(index: TypeIndex, group: Group, view: View | None) -> Postings:
-    """The part that depends on the receiver's type arguments."""
-    bindings = (view and view.info.bindings(view.type)) or {}
-    key = (Postings, *((erased_name(type_), *inner_types(type_)) for type_ in bindings.values()))
-    if key not in group.derived:
-        group.derived[key] = _index_types(index, group, bindings)
-    postings: Postings = group.derived[key]
-    return postings
-
-
-def _index_types(index: TypeIndex, group: Group, bindings: Bindings) -> Postings:
-    postings = Postings()
-    for row, candidate in enumerate(group.candidates):
-        type_ = substitute(candidate.type, bindings)
-        name = erased_name(type_)
-        postings.add(Facet.TYPE, (name,), row)
-        postings.add(Facet.SUPERTYPE, assignable_to(index, name), row)
-        postings.add(Facet.INNER_TYPE, set(inner_types(type_)), row)
-        if not isinstance(type_, Primitive):
-            postings.add(Facet.TYPE_TOPIC, topics(simple_name(name)), row)
-        parameters = {
-            erased_name(
-                substitute(group.info.member_type(type_, method.owner), bindings) if bindings and group.info else type_
-            )
-            for method in candidate.overloads[:_INDEXED_OVERLOADS]
-            for type_ in method.parameters
-        }
-        postings.add(Facet.PARAMETER_TYPE, parameters - {OBJECT.name}, row)
-    return postings
-
-
+@cache
 def organisation_of(package: str) -> str:
     """Tells a project's and its team's code from other people's, whether it comes as source or as a jar."""
     return ".".join(package.split(".", 2)[:2])

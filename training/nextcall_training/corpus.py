@@ -88,7 +88,7 @@ def fetch_project(entry: Entry, folder: Path) -> CorpusProject:
     root = folder / "projects" / entry.name
     marker_file = folder / "projects" / f"{entry.name}.json"
     marker = _read_marker(marker_file)
-    if marker is None or marker.entry != entry or not root.is_dir():
+    if marker is None or msgspec.structs.replace(marker.entry, weight=entry.weight) != entry or not root.is_dir():
         marker_file.unlink(missing_ok=True)
         try:
             libraries = _download(entry, folder, root)

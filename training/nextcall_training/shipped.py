@@ -30,7 +30,7 @@ from nextcall_training.network import Network
 from nextcall_training.repository import Repository
 from nextcall_training.shards import Block, blocks_of, write_shard
 
-CALLS_PER_PROJECT = 20_000  # Times its weight, so that no one style prevails.
+CALLS_PER_PROJECT = 12_000  # Times its weight, so that no one style prevails.
 CALLS_PER_VALIDATION_PROJECT = 7_000
 PROJECTS_PER_PIECE = 2
 
