@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", type=Path, default=SHIPPED_MODEL)
     parser.add_argument("--compare", type=Path, action="append", default=[], help="another model; repeatable")
-    parser.add_argument("--sample", type=int, default=150, help="sites of each kind from each project; 0 takes all")
+    parser.add_argument("--sample", type=int, default=100, help="sites of each kind from each project; 0 takes all")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--json", type=Path, help="also write every figure here")
     parser.add_argument("--report", type=Path, help="also write the HTML report here")

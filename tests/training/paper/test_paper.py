@@ -78,7 +78,7 @@ def test_the_command_holds_each_project_out_and_resumes(reproduce, tmp_path):
     assert calls == ["2", "3", "2", "3"]  # Its unseen word left out, then kept; its constructor left out, then kept.
     assert "| 2 x 16 |" in first.stdout and "| Epoch | 1 | 2 | 3 | 4 |" in first.stdout
 
-    [lost] = (tmp_path / "work").glob("lstm-two-2x8-3-*")
+    [lost] = (tmp_path / "work").glob("lstm-two-2x8-2-*")
     lost.unlink()
     again = reproduce("--package", "java.util")
     assert again.stdout == first.stdout

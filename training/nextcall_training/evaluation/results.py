@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import mode
 
 from msgspec import Struct
 
@@ -48,7 +49,7 @@ class Summary(Struct, frozen=True):
 class Miss(Struct, frozen=True):
     kind: Kind
     written: str
-    offered: str
+    offered: str  # What most often came first instead.
     count: int
     example: str  # `repository/file:line`
 
@@ -124,14 +125,15 @@ def _at_threshold(samples: Sequence[Sequence[GhostOutcome]], threshold: float) -
 
 
 def _misses(findings: Mapping[str, Findings]) -> list[Miss]:
-    alike: dict[tuple[Kind, str, str], list[tuple[str, Mistake]]] = defaultdict(list)
+    alike: dict[tuple[Kind, str], list[tuple[str, Mistake]]] = defaultdict(list)
     for name, one in findings.items():
         for mistake in one.mistakes:
-            alike[mistake.kind, mistake.written, mistake.offered].append((name, mistake))
+            alike[mistake.kind, mistake.written].append((name, mistake))
     misses = []
     for what, cases in sorted(alike.items(), key=lambda item: -len(item[1]))[:MISSES_LISTED]:
-        name, first = cases[0]
+        offered = mode(mistake.offered for _, mistake in cases)
+        name, first = next(case for case in cases if case[1].offered == offered)
         line = 1 + len(re.findall(rb"\r\n?|\n", read_source(first.path)[: first.offset]))
         file = Path(name, os.path.relpath(first.path, findings[name].root))
-        misses.append(Miss(*what, len(cases), f"{printable(file)}:{line}"))
+        misses.append(Miss(*what, offered, len(cases), f"{printable(file)}:{line}"))
     return misses

@@ -135,5 +135,5 @@ def ghost_text_by_place(results: Results) -> Table:
 
 def misses(results: Results) -> Table:
     rows = [[LABELS[m.kind], m.written, m.offered or "(nothing)", m.example, str(m.count)] for m in results.misses]
-    header = ["Site", "Written", "Offered first", "Example", "Times"]
+    header = ["Site", "Written", "Most often offered", "Example", "Times"]
     return Table(f"The most common misses: {results.rankers[0]}", header, rows, 4)

@@ -29,7 +29,7 @@ def reproduce(
     package: Annotated[str, typer.Option(help="Keep the calls on this package's classes; '' keeps all.")] = "android",
     layers: Annotated[int, typer.Option(min=1)] = 2,
     units: Annotated[int, typer.Option(min=1)] = 512,
-    epochs: Annotated[int, typer.Option(min=1)] = 3,
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
     study: Annotated[
         str | None, typer.Option(help=f"The project on which epochs and sizes vary: {STUDIED}, or else the largest.")
     ] = None,
