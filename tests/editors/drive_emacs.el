@@ -8,11 +8,14 @@
 
 (setq company-backends '(company-capf)
       company-frontends nil
+      eglot-connect-timeout 120
+      eglot-sync-connect t
       lsp-auto-guess-root t
       lsp-client-packages nil
       lsp-diagnostics-provider :none
       lsp-enable-snippet nil
       lsp-headerline-breadcrumb-enable nil
+      lsp-response-timeout 60
       lsp-restart 'ignore)
 
 ;; The set-up in docs/emacs.md.
@@ -29,6 +32,13 @@
   (require 'eglot)
   (apply #'eglot (eglot--guess-contact))
   nil)
+
+(defun drive-eglot-definition (name)
+  "Return where the server says that the NAME before point is defined."
+  (save-excursion
+    (search-backward name)
+    (jsonrpc-request (eglot-current-server) :textDocument/definition (eglot--TextDocumentPositionParams)
+                     :timeout 120)))
 
 (defun drive-lsp-mode ()
   "Start lsp-mode, with a bare client for jdtls in the place of lsp-java's."

@@ -65,9 +65,8 @@ def test_eglot_ranks_the_menu_of_a_wrapped_jdtls(sandbox, emacs):
     sandbox.install_nextcall()
     sandbox.install_jdtls(wrapped=True)
     emacs("(drive-eglot)")
-    # Until jdtls is ready the items are Nextcall's. Those of jdtls carry the id of its proposal.
-    proposal = "(plist-get (plist-get (get-text-property 0 'eglot--lsp-item (car company-candidates)) :data) :pid)"
-    eventually(lambda: emacs('(drive-retype "ledger.")') and emacs(proposal))
+    # Only jdtls finds definitions.
+    eventually(lambda: "Ledger.java" in json.dumps(emacs('(drive-eglot-definition "open")')))
 
     complete_the_habit(emacs)
 
