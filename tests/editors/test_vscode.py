@@ -64,6 +64,7 @@ def test_alone_it_ranks_the_menu_and_runs_its_commands(sandbox):
 
         code.run_command("Nextcall: Run Doctor")
         eventually(lambda: f"Workspace  {sandbox.project}" in extension_log(sandbox))
+        assert "[warning]" not in extension_log(sandbox)
 
 
 def test_it_becomes_a_companion_with_the_classpath_of_the_java_extension(sandbox):

@@ -81,7 +81,8 @@ export class Server {
         initializationOptions: () => this.settingsToSend(),
         middleware: {
           workspace: {
-            // The library would answer with every default as well, and those would override nextcall.toml.
+            // In both of these the library would send every default as well, and those would override nextcall.toml.
+            didChangeConfiguration: () => this.sendSettings(),
             configuration: ({ items }) => items.map(({ section }) => (section === "nextcall" ? this.settings() : null)),
           },
         },
