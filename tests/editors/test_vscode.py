@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from editors import shop
-from editors.sandbox import EDITORS, HERE, JDTLS, MOMENT, TOOLS, eventually, write_script
+from editors.sandbox import EDITORS, HERE, JDTLS, MOMENT, PATIENCE, TOOLS, eventually, write_script
 from editors.workbench import open_workbench, pack
 
 VSIX = EDITORS / "vscode/nextcall.vsix"
@@ -116,6 +116,7 @@ def test_it_installs_the_server_that_it_carries_and_refreshes_it(sandbox):
         expect(code.status).to_contain_text("stopped")
         code.run_command("Notifications: Show Notifications")  # Toasts close by themselves.
         code.page.locator(".notifications-center").get_by_role("button", name="Install", exact=True).click()
+        eventually(lambda: servers(sandbox), patience=4 * PATIENCE)
         code.wait_until_ranking("standalone")
         complete_the_habit(code)
 
