@@ -38,12 +38,13 @@ def gain(
 ) -> None:
     """Set a team's model beside the shipped one, on a workspace that it was not trained on."""
     from nextcall_model.manifest import SHIPPED_MODEL
+    from nextcall_model.ranker import Ranker
     from nextcall_training.evaluation.folders import open_folder
-    from nextcall_training.team.comparison import NEW, SHIPPED, Comparison, Model, rank_calls
+    from nextcall_training.team.comparison import NEW, SHIPPED, Comparison, rank_calls
     from nextcall_training.team.display import Display
 
     repository, comparison = open_folder(workspace.resolve(), libraries or ()), Comparison()
-    models = {SHIPPED: Model.load(SHIPPED_MODEL), NEW: Model.load(model)}
+    models = {SHIPPED: Ranker(SHIPPED_MODEL), NEW: Ranker(model)}
     for outcomes in rank_calls(repository, repository.paths, models, calls, seed):
         comparison.add(outcomes)
     comparison.show(Display())

@@ -103,7 +103,10 @@ class Table:
 
     @classmethod
     def of_keys(cls, keys: Iterable[bytes]) -> "Table":
-        return cls(np.frombuffer(b"".join(keys), np.uint32))
+        table = cls.__new__(cls)
+        table._keys = np.frombuffer(bytearray().join(keys), np.uint32)
+        table._keys.sort()  # In place, since a team's keys take tens of megabytes.
+        return table
 
     def count(self, keys: NDArray[np.uint32]) -> NDArray[np.intp]:
         """Quickest when the keys are in order."""

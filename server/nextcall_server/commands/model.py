@@ -21,13 +21,14 @@ def install(
 ) -> None:
     """Check a model, and put it in the place of the installed one. Running servers take it up."""
     from nextcall_model.manifest import ModelError
+    from nextcall_model.ranker import Ranker
     from nextcall_training.team.archives import without_secrets
     from nextcall_training.team.replacing import replace_model
 
     with _installation() as (installed, previous), tempfile.TemporaryDirectory() as scratch:
         folder = Path(place) if os.path.isdir(place) else _unpacked(place, Path(scratch, "model"))
         try:
-            _check(folder)
+            Ranker(folder)
         except ModelError as error:
             fail(str(error).replace(str(folder), without_secrets(place)))
         replace_model(folder, installed, keep_as=previous)
@@ -42,7 +43,6 @@ def rollback() -> None:
     with _installation() as (installed, previous):
         recover(installed)
         if previous.exists():
-            _check(previous)
             replace_model(previous, installed)
             shutil.rmtree(previous)
             print("Went back to the previous model. Another rollback goes back to the shipped one.")
@@ -83,11 +83,3 @@ def _unpacked(place: str, folder: Path) -> Path:
     if len(manifests) != 1:
         fail(f"{without_secrets(place)} holds {len(manifests)} models, not one: pack the folder from `nextcall train`")
     return manifests[0].parent
-
-
-def _check(folder: Path) -> None:
-    from nextcall_model.ranker import Ranker
-    from nextcall_model.team_counts import read_team_counts
-
-    Ranker(folder)
-    read_team_counts(folder)

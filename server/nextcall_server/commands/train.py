@@ -28,8 +28,8 @@ def train(
     from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Start from random weights.")] = False,
     sample: Annotated[
         int, typer.Option(metavar="CALLS", min=0, help="Calls that the network learns from; 0 takes all.")
-    ] = 25_000,
-    epochs: Annotated[int | None, typer.Option(metavar="N", min=1, help="At most; 3, or 6 from scratch.")] = None,
+    ] = 12_000,
+    epochs: Annotated[int | None, typer.Option(metavar="N", min=1, help="At most; 2, or 6 from scratch.")] = None,
     seed: Annotated[
         int, typer.Option(metavar="N", min=0, max=2**32, help="Chooses the held-out code, the sample and its order.")
     ] = 0,
@@ -57,7 +57,7 @@ def train(
         if inside and _real(inside).is_relative_to(_real(out)):
             fail(f"{inside} is inside --out, which holds the model alone: choose another place")
 
-    from nextcall_model.manifest import SHIPPED_MODEL, ModelError
+    from nextcall_model.manifest import ModelError
     from nextcall_server.folders import USER_FOLDERS
     from nextcall_server.process import tune_interpreter
     from nextcall_server.settings import load_settings
@@ -73,7 +73,6 @@ def train(
         out=_real(out),
         cache=_real(cache or USER_FOLDERS.user_cache_path / "training"),
         layout_of=layout_of,
-        base=SHIPPED_MODEL,
         sample=sample,
         epochs=epochs,
         seed=seed,

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from nextcall_model.encoding import Encoder
 from nextcall_model.ranker import Ranker
 from nextcall_model.ranking import rank
-from nextcall_model.team_counts import TeamCounts, read_team_counts
 from nextcall_model.usage import Usage
 from nextcall_training.evaluation import examine, summarize
 from nextcall_training.evaluation.examination import position_of
@@ -33,15 +32,6 @@ _FEWEST_FILES = 50
 _AS_NEW, _WITH_HISTORY = "As a new workspace", "With its own history"
 _ORIGINS = {Origin.PROJECT: "team's code", Origin.LIBRARY: "libraries", Origin.JDK: "JDK"}
 _ALL = "all"
-
-
-class Model(NamedTuple):
-    ranker: Ranker
-    counts: TeamCounts
-
-    @classmethod
-    def load(cls, folder: Path) -> "Model":
-        return cls(Ranker(folder), read_team_counts(folder))
 
 
 class Outcome(NamedTuple):
@@ -89,7 +79,7 @@ class Comparison:
         return None
 
 
-def compare(prepared: Prepared, models: Mapping[str, Model], store: Store, seed: int, display: Display) -> Comparison:
+def compare(prepared: Prepared, models: Mapping[str, Ranker], store: Store, seed: int, display: Display) -> Comparison:
     comparison, size = Comparison(), ceil(SITES / len(prepared.held_out))
     with display.bar("Comparing models", size * len(prepared.held_out)) as advance:
         for _, repository, held_out in _held_out(prepared, store):
@@ -103,7 +93,7 @@ def compare(prepared: Prepared, models: Mapping[str, Model], store: Store, seed:
 
 
 def rank_calls(
-    repository: Repository, paths: Sequence[Path], models: Mapping[str, Model], size: int, seed: int
+    repository: Repository, paths: Sequence[Path], models: Mapping[str, Ranker], size: int, seed: int
 ) -> Iterator[list[Outcome]]:
     """The outcomes for each of a sample of the resolved calls after a dot in these files."""
     as_new = {name: _usage(repository, paths, model).without(paths) for name, model in models.items()}
@@ -117,7 +107,7 @@ def rank_calls(
         for question in questions:
             if question.kind is Kind.CALL and (origin := _ORIGINS.get(question.origin)):
                 yield [
-                    Outcome(situation, origin, name, _is_first(question, encoder, models[name].ranker))
+                    Outcome(situation, origin, name, _is_first(question, encoder, models[name]))
                     for (situation, name), encoder in encoders.items()
                 ]
 
@@ -127,12 +117,12 @@ def _is_first(question: Question, encoder: Encoder, ranker: Ranker) -> bool:
     return position_of(question, list(rivals)) == 1
 
 
-def report(prepared: Prepared, new: Model, store: Store, seed: int, path: Path) -> None:
+def report(prepared: Prepared, new: Ranker, store: Store, seed: int, path: Path) -> None:
     """The page that `nextcall evaluate` would write for the new model, with the held-out code as the workspace."""
     findings, size = {}, ceil(_REPORT_SITES / len(prepared.held_out))
     for name, repository, held_out in _held_out(prepared, store):
         opened = Repository.indexed(repository.workspace, _usage(repository, held_out, new))
-        findings[name] = examine(opened, {NEW: new.ranker}, size, seed)
+        findings[name] = examine(opened, {NEW: new}, size, seed)
     write_report(summarize(findings, size, seed), path)
 
 
@@ -142,9 +132,9 @@ def _held_out(prepared: Prepared, store: Store) -> Iterator[tuple[str, Repositor
             yield each.name, Opened(store, each.view).repository, [file.path for file in files]
 
 
-def _usage(repository: Repository, paths: Iterable[Path], model: Model) -> Usage:
+def _usage(repository: Repository, paths: Iterable[Path], model: Ranker) -> Usage:
     """As a server with this model has it, when these files are its workspace."""
     usage = Usage()
     usage.update({path: repository.usage.files[path] for path in paths})
-    usage.use_team(model.counts)
+    usage.use_team(model.team_counts)
     return usage

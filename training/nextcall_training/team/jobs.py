@@ -1,5 +1,6 @@
 """The work done on each file. It is the same in a local process and on a Dask worker."""
 
+import gc
 import os
 import threading
 from collections import defaultdict
@@ -27,6 +28,8 @@ from nextcall_training.team.generated import is_generated
 from nextcall_training.team.store import Store, code_version, key_of
 
 CALLS_PER_FILE = 150  # Examples come from about this many at most, so that a few long files do not fill the sample.
+# A workspace remembers each class that it has met, and most of all while it extracts. So it is opened afresh at times.
+_FILES_PER_OPENING, _EXTRACTION_WEIGHT = 2_000, 10
 
 T = TypeVar("T")
 _ONE_AT_A_TIME = threading.Lock()  # A Dask worker has threads, and a workspace serves one.
@@ -77,6 +80,7 @@ class Opened:
     def __init__(self, store: Store, view: View) -> None:
         self.store, self.view = store, view
         self.warnings: list[str] = []
+        self.files_done = 0
         self._scopes_without = lru_cache(1)(lambda part: self.repository.usage.without(self._parts[part]))
 
     @cached_property
@@ -123,6 +127,12 @@ def run(
         raise TeamError("a worker runs another version of Nextcall: install the same one on every machine")
     with _ONE_AT_A_TIME:
         opened = _open(store, view)
+        if opened.files_done > _FILES_PER_OPENING:
+            _open.cache_clear()
+            opened = _open(store, view)
+        if not opened.files_done:
+            gc.collect()  # The last workspace is all cycles, and would stay for long.
+        opened.files_done += len(paths) * (_EXTRACTION_WEIGHT if job is extract else 1)
         return [_contained(job, opened, path) for path in paths], opened.warnings
 
 

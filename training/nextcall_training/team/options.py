@@ -22,7 +22,6 @@ class Options:
     out: Path
     cache: Path
     layout_of: Callable[[Path], Layout]
-    base: Path
     sample: int
     epochs: int | None
     seed: int

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import msgspec
 
-from nextcall_model.manifest import ModelError, write_manifest
+from nextcall_model.manifest import SHIPPED_MODEL, ModelError, write_manifest
+from nextcall_model.ranker import Ranker
 from nextcall_training.export import save_model
 from nextcall_training.team import TeamError
-from nextcall_training.team.comparison import NEW, PREVIOUS, SHIPPED, Comparison, Model, compare, report
+from nextcall_training.team.comparison import NEW, PREVIOUS, SHIPPED, Comparison, compare, report
 from nextcall_training.team.display import Display
 from nextcall_training.team.options import Options
 from nextcall_training.team.preparation import Prepared, prepare
@@ -26,7 +27,6 @@ def train(options: Options) -> None:
 
     def begin() -> Prepared:
         check_replaceable(options.out)
-        Model.load(options.base)
         shutil.rmtree(candidate, ignore_errors=True)
         candidate.mkdir()
         return prepare(options, store, candidate, display)
@@ -38,7 +38,7 @@ def train(options: Options) -> None:
         return
     save_model(candidate, network, batcher, manifest)
 
-    models = {SHIPPED: Model.load(options.base), **_previous(options.out, display), NEW: Model.load(candidate)}
+    models = {SHIPPED: Ranker(SHIPPED_MODEL), **_previous(options.out, display), NEW: Ranker(candidate)}
     comparison = compare(prepared, models, store, options.seed, display)
     if not comparison.hits:
         raise TeamError("the held-out files have no method call to judge the model by: try another --seed")
@@ -55,9 +55,9 @@ def train(options: Options) -> None:
     store.prune()
 
 
-def _previous(out: Path, display: Display) -> dict[str, Model]:
+def _previous(out: Path, display: Display) -> dict[str, Ranker]:
     try:
-        return {PREVIOUS: Model.load(out)} if out.exists() and any(out.iterdir()) else {}
+        return {PREVIOUS: Ranker(out)} if out.exists() and any(out.iterdir()) else {}
     except ModelError as fault:
         display.warn(f"The previous model cannot be compared: {fault}")
         return {}

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from nextcall_model.batch import Batcher
 from nextcall_model.encoding import SIGNALS
-from nextcall_model.manifest import FORMAT_VERSION, NETWORK_FILE, Dimensions, Manifest, read_model_file
+from nextcall_model.manifest import FORMAT_VERSION, NETWORK_FILE, SHIPPED_MODEL, Dimensions, Manifest, read_model_file
 from nextcall_training.dataset import shared_pieces
 from nextcall_training.export import load_model
 from nextcall_training.fitting import Checkpoints, EarlyStopping, Schedule, fit
@@ -27,7 +27,7 @@ from nextcall_training.team.ranks import from_leader, is_leader
 from nextcall_training.team.store import key_of
 
 # Small steps and no decay, so that what the shipped model knows of the JDK stays.
-FINE_TUNING = Schedule(epochs=3, rate=3e-4, embedding_rate=2e-3, weight_decay=0)
+FINE_TUNING = Schedule(epochs=2, rate=3e-4, embedding_rate=5e-4, weight_decay=0)
 FROM_SCRATCH = Schedule(epochs=6)
 MAX_NEW_PIECES = 150_000
 _FILE_GROUPS = 16
@@ -43,7 +43,7 @@ def tune(prepared: Prepared, options: Options, folder: Path, display: Display) -
         manifest = Manifest(FORMAT_VERSION, Dimensions(), SIGNALS)
         network, batcher = Network(manifest.dimensions, len(pieces), len(SIGNALS)), Batcher(pieces, SIGNALS)
     else:
-        network, batcher, manifest = load_model(options.base)
+        network, batcher, manifest = load_model(SHIPPED_MODEL)
         network, batcher = with_pieces(network, batcher, pieces)
 
     checkpoint = from_leader(lambda: _checkpoint(prepared, options, schedule, folder, display))
@@ -93,7 +93,7 @@ def _team_pieces(blocks: Sequence[Block]) -> NDArray[np.uint32]:
 
 def _checkpoint(prepared: Prepared, options: Options, schedule: Schedule, folder: Path, display: Display) -> Path:
     """Its name stands for all that the run depends on, so that another run's is never taken up."""
-    start = b"" if options.from_scratch else read_model_file(options.base, NETWORK_FILE)
+    start = b"" if options.from_scratch else read_model_file(SHIPPED_MODEL, NETWORK_FILE)
     shards = [[block.shard.name for block in blocks] for blocks in (prepared.training, prepared.validation)]
     checkpoint = folder / f"{key_of(start, shards, asdict(schedule))}.checkpoint"
     if options.resume and not checkpoint.exists():

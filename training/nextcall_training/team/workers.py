@@ -81,7 +81,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    gc.set_threshold(50_000, 20, 100)  # Declarations are many and long-lived.
+    gc.set_threshold(50_000, 10, 5)  # Declarations are many and long-lived.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
