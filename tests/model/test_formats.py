@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from snippets import Snippet, names_in
 
 from nextcall_model.manifest import FORMAT_VERSION
 from nextcall_model.ranker import Ranker
+from snippets import Snippet, names_in
 
 FORMATS = Path(__file__).with_name("formats")
 TYPING = "class Cart { void add(StringBuilder text) { text.$0 } }"
