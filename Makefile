@@ -41,5 +41,5 @@ $(VENV)/.runs: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.develops: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev,train]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[cluster,dev,train]'
 	touch $@ $(VENV)/.runs

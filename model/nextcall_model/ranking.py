@@ -1,5 +1,6 @@
 """From a site to its choices, likeliest first. Completion and evaluation both rank through here."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple, Protocol
@@ -10,11 +11,10 @@ from numpy.typing import NDArray
 from nextcall_analysis.sites.candidates import Candidate, Group
 from nextcall_analysis.sites.class_candidates import may_name
 from nextcall_analysis.sites.site import OTHER, Role, Site, SiteKind
-from nextcall_analysis.types import Primitive
+from nextcall_model.clues import clue_lines, clues_at
 from nextcall_model.contexts import KEYWORDS
 from nextcall_model.encoding import SIGNAL_SCALE, SIGNALS, Encoded, Encoder, Inputs, groups_at
 from nextcall_model.matching import matcher
-from nextcall_model.usage import clue_lines, clues
 
 RECEIVERS = 5  # How many variables' calls are scored at the start of a statement.
 WHOLE_CALLS = 25
@@ -142,14 +142,16 @@ def _variables_once(names: Sequence[Choice], calls: Sequence[Choice]) -> list[Ch
 
 
 def _guesses(encoder: Encoder, site: Site) -> list[Group]:
-    """Where a library is missing: what the workspace calls on the same type, or else on the same name."""
-    if site.kind is not SiteKind.MEMBER or not site.receiver or isinstance(site.receiver.type, Primitive):
-        return []
-    if site.views and not any(view.info.is_partly_unknown for view in site.views):
+    """Where a library is missing: what the workspace calls in like places, and what the file imports by name."""
+    clues = clues_at(site)
+    if not clues:
         return []
     earlier = clue_lines(site.trace.calls[: site.calls_before])
-    for clue in filter(None, clues(site)[:1] if site.views else clues(site)):
-        if words := encoder.scopes.words_for(clue, earlier):
-            common = sorted(words, key=lambda word: (-words[word], word))[:MAX_GUESSES]
-            return [Group([Candidate(word.removesuffix(Role.CALL), Role.CALL) for word in common])]
-    return []
+    found = filter(None, (encoder.scopes.words_for(clue, earlier) for clue in clues))
+    words = next(found, Counter[str]()) if site.receiver else sum(found, Counter[str]())
+    names = [word.removesuffix(Role.CALL) for word in sorted(words, key=lambda word: (-words[word], word))]
+    header = None if site.receiver else site.around.frames[-1].info.declaration.header
+    for container, _, name in (imported.rpartition(".") for imported in (header.static_imports if header else ())):
+        if f"import:{container}" in clues and name[:1].islower():
+            names.insert(0, name)
+    return [Group([Candidate(name, Role.CALL) for name in list(dict.fromkeys(names))[:MAX_GUESSES]])]

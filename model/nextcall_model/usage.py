@@ -1,10 +1,9 @@
 """How the workspace uses each word: sorted arrays of hashed (context, word) keys, one entry for each use."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +13,12 @@ from numpy.typing import NDArray
 
 from nextcall_analysis.semantics.classes import Method
 from nextcall_analysis.semantics.index import TypeIndex
-from nextcall_analysis.sites.site import Role, Site, SiteKind, Trace
+from nextcall_analysis.sites.site import Trace
 from nextcall_analysis.sites.walker import walk
 from nextcall_analysis.syntax.source_file import CodeMember, read_outline
-from nextcall_analysis.types import erased_name, simple_name
+from nextcall_analysis.types import erased_name
 from nextcall_analysis.workspace import Workspace
+from nextcall_model.clues import clue_lines, words_by_clue
 from nextcall_model.contexts import MemberContexts
 from nextcall_model.team_counts import TeamCounts
 from nextcall_model.words import word_id
@@ -76,23 +76,6 @@ def overload_key(method: Method) -> int:
     return word_id(f"{method.owner.name} {method.name} {','.join(map(erased_name, method.parameters))}")
 
 
-def clues(site: Site) -> list[str]:
-    """What a receiver of unknown type can be recognised by, the surer first."""
-    return [
-        f"type:{simple_name(site.type_name)}" * bool(site.type_name),
-        f"name:{site.receiver.name}" if site.receiver and site.receiver.name else "",
-    ]
-
-
-def clue_lines(calls: Iterable[Site]) -> str:
-    lines = set()
-    for site in calls:
-        if site.kind is SiteKind.MEMBER and site.word.endswith(Role.CALL):
-            by_type, by_name = clues(site)
-            lines |= {f"\n{clue} {site.word}" for clue in ("" if site.owner else by_type, by_name) if clue}
-    return "".join(sorted(lines))
-
-
 class Table:
     def __init__(self, keys: NDArray[np.uint32]) -> None:
         self._keys = np.sort(keys, axis=None)
@@ -126,7 +109,7 @@ class Scopes:
     as_indexed: Table  # The whole file, as the two tables below hold it.
     folder: Table
     workspace: Table
-    other_files: Iterable[FileUsage]
+    elsewhere: Callable[[str], Counter[str]]  # The words that the other files call with a clue.
     team: Table  # The team's files that are not in the workspace. They count as part of it.
     as_trained: Table  # This file as `team` holds it, which it does only until the file is indexed.
 
@@ -154,9 +137,9 @@ class Scopes:
         return held.nonzero()[0]
 
     def words_for(self, clue: str, in_method: str) -> Counter[str]:
-        members = [*self.neighbours, *(member for usage in self.other_files for member in usage.members.values())]
-        lines = in_method + "".join([member.clues for member in members])
-        return Counter(re.findall(rf"\n{re.escape(clue)} (.*)", lines))
+        """In how many members each word is called with this clue."""
+        nearby = words_by_clue([in_method, *(member.clues for member in self.neighbours)])
+        return self.elsewhere(clue) + nearby.get(clue, Counter())
 
 
 class Usage:
@@ -180,31 +163,30 @@ class Usage:
         self.workspace = _table_of(self.files.values())
         self._elsewhere = frozenset(self._team.keys() - {usage.identity for usage in self.files.values()})
         self.team = self._team_table(self._elsewhere)
+        self._clues = cache(lambda: _clues_of(self.files.values()))
         self._folder_table = lru_cache(16)(lambda folder: _table_of(self._folders.get(folder, {}).values()))
         self._file_table = lru_cache(16)(lambda path: _table_of([self.files[path]] if path in self.files else []))
 
     def around(self, path: Path, current: FileUsage, member: int) -> Scopes:
         """`current` is the file as it is now, and `member` the digest of the one to leave out."""
         neighbours = [usage for digest, usage in current.members.items() if digest != member]
-        others = _Others(self.files, path)
+        others = partial(self._words_outside, path)
         indexed, folder = self._file_table(path), self._folder_table(path.parent)
         trained = Table.of_keys([self._team[current.identity]] if current.identity in self._elsewhere else [])
         return Scopes(neighbours, indexed, folder, self.workspace, others, self.team, trained)
 
+    def _words_outside(self, path: Path, clue: str) -> Counter[str]:
+        own = _clues_of([self.files[path]] if path in self.files else [])
+        return self._clues().get(clue, Counter()) - own.get(clue, Counter())
+
     def without(self, paths: Iterable[Path]) -> Scopes:
         """The usage that these files would find around them as a new workspace, with nothing written in it yet."""
         own = _table_of(self.files[path] for path in paths)
-        return Scopes([], own, own, self.workspace, (), self.team, Table.of(()))
+        return Scopes([], own, own, self.workspace, lambda _: Counter(), self.team, Table.of(()))
 
 
-@dataclass(frozen=True)
-class _Others:
-    files: Mapping[Path, FileUsage]
-    path: Path
-
-    def __iter__(self) -> Iterator[FileUsage]:
-        own = self.files.get(self.path)
-        return (usage for usage in self.files.values() if usage is not own)
+def _clues_of(files: Iterable[FileUsage]) -> dict[str, Counter[str]]:
+    return words_by_clue(member.clues for usage in files for member in usage.members.values())
 
 
 def _table_of(files: Iterable[FileUsage]) -> Table:

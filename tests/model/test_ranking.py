@@ -1,11 +1,11 @@
 """What users expect of the shipped model. Its overall quality is for `nextcall evaluate` to judge."""
 
 import pytest
-from snippets import Snippet, complete, names_in, offered
 
 from nextcall_model.manifest import SHIPPED_MODEL
 from nextcall_model.ranker import Ranker
 from nextcall_model.suggestion import SuggestionKind
+from snippets import Snippet, complete, names_in, offered
 
 LEDGER = """
 --- Ledger.java
@@ -98,6 +98,19 @@ def test_an_unknown_type_gets_guesses_from_the_workspace(ranker):
     completion = complete("class A { void g(Gone a) { a.vanish(); } void f(Gone b) { b.$0 } }", ranker=ranker)
     assert names_in(completion) == ["vanish"]
     assert completion.suggestions[0].guess
+
+
+def test_calls_from_a_missing_static_import_are_guessed(ranker):
+    code = """
+        import static gone.Checks.*; import static gone.Mocks.pretend;
+        class A { void f() { $0 } }
+        --- B.java
+        import static gone.Checks.*;
+        class B { void g() { checkEquals(1, 2); } }
+        --- C.java
+        class C { void g() { misspelt(); } }"""
+    guesses = {found.name for found in complete(code, ranker=ranker).suggestions if found.guess}
+    assert guesses == {"checkEquals", "pretend"}
 
 
 def test_explanation_names_the_history_and_the_signals(ranker):

@@ -32,7 +32,7 @@ from nextcall_training.shards import Block, blocks_of, write_shard
 
 CALLS_PER_PROJECT = 12_000  # Times its weight, so that no one style prevails.
 CALLS_PER_VALIDATION_PROJECT = 7_000
-PROJECTS_PER_PIECE = 2
+PROJECTS_PER_PIECE = 3
 
 
 def open_project(entry: CorpusProject) -> Repository:
@@ -54,9 +54,7 @@ def extract(entry: CorpusProject, folder: Path) -> Path:
 
 
 def rebuild(
-    work: Annotated[
-        Path, typer.Argument(help="Keeps the corpus and its examples for a rerun.")
-    ],
+    work: Annotated[Path, typer.Argument(help="Keeps the corpus and its examples for a rerun.")],
     out: Annotated[Path, typer.Option(help="The model folder to write.")] = SHIPPED_MODEL,
     rnn: Annotated[bool, typer.Option(help="Leave it out to measure what it adds.")] = True,
     without: Annotated[str, typer.Option(help="Leave out the signals that match this regular expression.")] = "",
