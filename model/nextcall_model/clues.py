@@ -33,7 +33,7 @@ def _by_name(site: Site) -> list[str]:
 
 def clue_lines(calls: Iterable[Site]) -> str:
     """A line `clue word` for each distinct call. A resolved one tells only what its receiver's name is used for."""
-    lines = set()
+    lines = set[str]()
     for site in calls:
         if site.word.endswith(Role.CALL):
             lines.update(f"{clue} {site.word}\n" for clue in (_by_name(site) if site.owner else clues_at(site)))

@@ -55,6 +55,7 @@ class Completer:
         """Let a buffer override the disk, and do now what the next keystroke would have to."""
         if path not in self._open or self._open[path].snapshot.text != text:
             self._adopt(path, snapshot_of(text, path.stem))
+            self.usage.around(path, self._open[path].usage, 0)  # Sorts the file's and the folder's tables.
 
     def release(self, path: Path) -> None:
         self._open.pop(path, None)

@@ -16,8 +16,10 @@ from nextcall_model.words import word_id
 _WINDOW = 16
 _PROSE_TOKENS = 24
 _LONGEST_PROSE = 200
-_FACTS = ("kind", "type", "event", "event2", "call", "call2", "call3", "place", "around", "expected", "receiver")
-_FACTS += ("method", "target", "block")
+_FACTS = (
+    *("kind", "type", "event", "event2", "call", "call2", "call3"),
+    *("place", "around", "expected", "receiver", "method", "target", "block"),
+)
 # Tokens count back from the site. A shape is a token with the names of variables taken out.
 _TOKENS = tuple(f"token{back}" for back in range(_WINDOW))
 _SHAPES = tuple(f"shape{back}" for back in range(_WINDOW))

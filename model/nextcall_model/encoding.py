@@ -113,12 +113,12 @@ class Encoder:
 
 
 def _as_bytes(signals: NDArray[np.float32]) -> NDArray[np.uint8]:
-    return (np.minimum(signals, 1) * SIGNAL_SCALE + 0.5).astype(np.uint8)
+    return np.asarray(np.minimum(signals, 1) * SIGNAL_SCALE + 0.5, np.uint8)
 
 
 def _shadowed(profiles: Sequence[Profile], starts: Sequence[int]) -> list[int]:
     """The rows of the words that an earlier candidate already has."""
-    rows = set()
+    rows = set[int]()
     for position, (profile, start) in enumerate(zip(profiles, starts, strict=False)):
         rows.update(start + row for row in profile.untyped.repeats)
         for earlier in profiles[:position]:

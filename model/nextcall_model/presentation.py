@@ -56,8 +56,8 @@ def _signatures(candidate: Candidate, group: Group, view: View | None) -> list[S
         assert candidate.owner
         signatures = constructor_signatures(candidate.owner, candidate.owner.own_type, False)
     else:
-        info = group.info if group.info and candidate.owner and candidate.owner.name in group.info.ancestors else None
-        view = view or (info and View(info, info.own_type))
+        if not view and group.info and candidate.owner and candidate.owner.name in group.info.ancestors:
+            view = View(group.info, group.info.own_type)
         signatures = [method_signature(view or View(m.owner, m.owner.own_type), m) for m in candidate.overloads]
     return sorted(signatures, key=lambda signature: (signature.method.flags & DEPRECATED, len(signature.parameters)))
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum, auto
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -98,7 +98,7 @@ class Profile:
     def postings(self, facet: "Facet") -> Postings:
         known = self._postings if facet in _TYPED_FACETS else self.untyped.postings
         if facet not in known:
-            known[facet] = rows = defaultdict(list)
+            rows = known[facet] = defaultdict[str, list[int]](list)
             for row, terms in enumerate(_TERMS[facet](self)):
                 for term in terms:
                     rows[term].append(row)
@@ -189,7 +189,6 @@ _TERMS: dict[Facet, Callable[[Profile], Iterable[Iterable[str]]]] = {
 _TYPED_FACETS = {Facet.TYPE, Facet.SUPERTYPE, Facet.TYPE_TOPIC, Facet.INNER_TYPE, Facet.PARAMETER_TYPE}
 
 
-@cache
 def organisation_of(package: str) -> str:
     """Tells a project's and its team's code from other people's, whether it comes as source or as a jar."""
     return ".".join(package.split(".", 2)[:2])

@@ -36,8 +36,7 @@ class CountScorer:
                 self._weights[column] = weight_of.get(signal.split(".")[1], 1.0) * (0.2 if "method." in signal else 0.6)
 
     def score(self, sites: Sequence[Inputs]) -> NDArray[np.float32]:
-        scores: NDArray[np.float32] = np.concatenate([site.signals for site in sites]) @ self._weights / SIGNAL_SCALE
-        return scores
+        return np.asarray(np.concatenate([site.signals for site in sites]) @ self._weights / SIGNAL_SCALE, np.float32)
 
 
 class Choice(NamedTuple):

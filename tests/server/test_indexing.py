@@ -98,7 +98,7 @@ def remembered(value, key=b"key"):
 
 def test_the_cache_holds_a_value_until_our_code_changes(cache_folder, monkeypatch):
     assert [remembered("old"), remembered("new"), remembered("other", b"other key")] == ["old", "old", "other"]
-    monkeypatch.setattr(cache_module, "_code_version", lambda: b"next")
+    monkeypatch.setattr(cache_module, "code_version", lambda: "next")
     assert remembered("new") == "new"
 
 

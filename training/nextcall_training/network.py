@@ -21,7 +21,7 @@ class PieceBags(nn.Module):
         flat = pieces.flatten(0, -2)
         known = flat != 0
         starts = functional.pad(known.sum(1).cumsum(0)[:-1], (1, 0))
-        return functional.embedding_bag(flat[known], self.table, starts, mode="sum").unflatten(0, pieces.shape[:-1])
+        return functional.embedding_bag(flat[known], self.table, starts, mode="sum").view(*pieces.shape[:-1], -1)
 
 
 class Network(nn.Module):

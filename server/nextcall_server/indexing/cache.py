@@ -5,19 +5,16 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
 import msgspec
 import xxhash
 
+from nextcall_model.code_version import code_version
 from nextcall_server.folders import USER_FOLDERS
 
 MAX_CACHE_BYTES = 512 << 20
-_PRODUCERS = ("nextcall_analysis", "nextcall_model", "tree_sitter_java")
 _DIGEST_BYTES = 16
 
 T = TypeVar("T")
@@ -43,7 +40,7 @@ class Cache:
 
     def remembered(self, inputs: tuple[bytes, ...], type_: type[T], compute: Callable[[], T]) -> T:
         """What `compute` gave for these inputs before, or else gives now."""
-        key = xxhash.xxh3_128_digest(msgspec.msgpack.encode((_code_version(), type_.__name__, inputs)))
+        key = xxhash.xxh3_128_digest(msgspec.msgpack.encode((code_version(), type_.__name__, inputs)))
         entry = b""
         with self._faults_survived():
             entry = self._store.get(key, b"") if self._store is not None else b""
@@ -74,16 +71,3 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
     def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
         return value if isinstance(value, bytes) else b""
-
-
-@cache
-def _code_version() -> bytes:
-    """Changes with the code that makes the cached values, in a checkout as in a release."""
-    digest = xxhash.xxh3_128()
-    for package in _PRODUCERS:
-        spec = find_spec(package)
-        assert spec and spec.origin
-        for path in sorted(Path(spec.origin).parent.rglob("*")):
-            if path.suffix in (".py", ".so", ".pyd", ".zip"):
-                digest.update(path.read_bytes())
-    return digest.digest()

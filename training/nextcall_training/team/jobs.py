@@ -25,7 +25,7 @@ from nextcall_training.repository import Repository
 from nextcall_training.shards import Block, blocks_of, write_shard
 from nextcall_training.team import TeamError
 from nextcall_training.team.generated import is_generated
-from nextcall_training.team.store import Store, code_version, key_of
+from nextcall_training.team.store import Store, extraction_version, key_of
 
 CALLS_PER_FILE = 150  # Examples come from about this many at most, so that a few long files do not fill the sample.
 # A workspace remembers each class that it has met, and most of all while it extracts. So it is opened afresh at times.
@@ -123,7 +123,7 @@ def run(
     job: Callable[[Opened, Path], T], store: Store, view: str, version: str, paths: Sequence[Path]
 ) -> tuple[list[T | Skipped], list[str]]:
     """Does one job on some files of one repository. Gives the results, and warnings about its libraries."""
-    if version != code_version():
+    if version != extraction_version():
         raise TeamError("a worker runs another version of Nextcall: install the same one on every machine")
     with _ONE_AT_A_TIME:
         opened = _open(store, view)

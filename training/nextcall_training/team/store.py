@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -15,19 +13,16 @@ from uuid import uuid4
 import msgspec
 import xxhash
 
+from nextcall_model.code_version import code_version
+
 UNUSED_DAYS = 14
-_PRODUCERS = {
-    "nextcall_analysis": ["**/*"],
-    "nextcall_model": ["*.py"],
-    "nextcall_training": ["examples.py", "repository.py", "shards.py", "team/jobs.py"],
-    "tree_sitter_java": ["*"],
-}
+_PRODUCERS = ("examples.py", "repository.py", "shards.py", "team/jobs.py")
 
 T = TypeVar("T")
 
 
 def key_of(*inputs: object) -> str:
-    return xxhash.xxh3_128_hexdigest(_encode((code_version(), inputs)))
+    return xxhash.xxh3_128_hexdigest(_encode((extraction_version(), inputs)))
 
 
 @dataclass(frozen=True)
@@ -82,15 +77,8 @@ class Store:
         unfinished.replace(self.path(key))
 
 
-@cache
-def code_version() -> str:
-    """Changes with the code that makes the results, in a checkout as in a release."""
-    digest = xxhash.xxh3_128()
-    for package, patterns in _PRODUCERS.items():
-        for path in sorted(path for pattern in patterns for path in Path(str(files(package))).glob(pattern)):
-            if path.is_file() and path.suffix != ".pyc":
-                digest.update(path.read_bytes())
-    return digest.hexdigest()
+def extraction_version() -> str:
+    return code_version(*(f"nextcall_training/{file}" for file in _PRODUCERS))
 
 
 def _encode(value: object) -> bytes:

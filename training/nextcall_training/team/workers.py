@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from nextcall_training.team import TeamError, jobs
 from nextcall_training.team.display import Display
-from nextcall_training.team.store import Store, code_version
+from nextcall_training.team.store import Store, extraction_version
 
 _FILES_PER_JOB = 16
 _CONNECT_SECONDS = 10
@@ -37,7 +37,9 @@ class Workers:
             key = self.store.add(view)
             for start in range(0, len(paths), _FILES_PER_JOB):
                 some = paths[start : start + _FILES_PER_JOB]
-                submitted.append((number, self.executor.submit(jobs.run, job, self.store, key, code_version(), some)))
+                submitted.append(
+                    (number, self.executor.submit(jobs.run, job, self.store, key, extraction_version(), some))
+                )
         results: list[list[T]] = [[] for _ in work]
         with self.display.bar(title, sum(len(paths) for _, paths in work)) as advance:
             for number, future in submitted:
