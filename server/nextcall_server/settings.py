@@ -42,7 +42,9 @@ def load_settings(roots: Sequence[Path], editor: Mapping[str, object], warn: Cal
                 workspace.setdefault(name, value)
     user = _read_file(USER_FOLDERS.user_config_path / SETTINGS_FILE, warn)
     from_editor = _checked(editor, "the editor's settings", roots[0] if roots else Path.cwd(), warn)
-    return Settings(**(user | workspace | from_editor))
+    # An editor may pass on another server's jars, which must not hide those that the files name.
+    classpath = dict.fromkeys(path for given in (from_editor, workspace, user) for path in given.get("classpath", ()))
+    return Settings(**(user | workspace | from_editor | {"classpath": tuple(classpath)}))
 
 
 def _read_file(path: Path, warn: Callable[[str], None]) -> dict[str, Any]:

@@ -73,3 +73,9 @@ def test_a_home_folder_is_never_taken_for_a_root(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(write_files(tmp_path, {".git/HEAD": ""})))
     assert find_root(tmp_path / "A.java", b"") is None
     assert find_root(tmp_path / "notes/A.java", b"") == tmp_path / "notes"
+
+
+def test_the_editors_classpath_adds_to_the_workspaces(tmp_path):
+    write_files(tmp_path, {"nextcall.toml": 'classpath = ["own.jar", "both.jar"]'})
+    settings, _ = load(tmp_path, classpath=["both.jar", "jdtls.jar"])
+    assert [path.name for path in settings.classpath] == ["both.jar", "jdtls.jar", "own.jar"]

@@ -189,3 +189,13 @@ def test_no_process_outlives_the_editor(root, politely):
         assert len(family) == (1 if politely else 2)
         eventually(lambda: all(map(is_gone, family)))
         assert "jdtls has stopped" not in editor.warnings()
+
+
+def test_a_cancelled_completion_never_gets_an_unranked_list(editor):
+    script(editor, textDocument_completion={"result": {"isIncomplete": False, "items": THEIRS}})
+    uri = (editor.root / "Scratch.java").as_uri()
+    editor.open(uri, CODE.replace("$0", ""))
+    params = {"textDocument": {"uri": uri}, "position": {"line": 0, "character": CODE.index("$0")}}
+    request = frame({"id": "dropped", "method": COMPLETION, "params": params})
+    editor.write(request + frame({"method": "$/cancelRequest", "params": {"id": "dropped"}}))
+    assert editor.reply_to("dropped")["error"]["code"] == -32800

@@ -69,15 +69,17 @@ class Relay:
         elif method == lsp.INITIALIZE and not self._session.server.is_initialized:
             self._initialize(message)
         elif method == lsp.TEXT_DOCUMENT_COMPLETION and request_id is not None:
-            self._complete(received.body, message)
+            server = self._session.server
+            if server.is_cancelled(message) or server.is_superseded(message):
+                self._session.receive(received)  # It refuses, where jdtls might give an unranked list.
+            else:
+                self._complete(received.body, message)
         else:
             self._jdtls.send_body(received.body)
             if method and request_id is not None:
                 self._unanswered[request_id] = method
                 self._session.server.is_shut_down |= method == lsp.SHUTDOWN
-            elif method == lsp.CANCEL_REQUEST:
-                self._take_ranking(dig(message, "params", "id"))
-            elif method:
+            elif method and method != lsp.CANCEL_REQUEST:  # A list that comes despite its cancelling is still ranked.
                 self._session.receive(received)
                 if method == lsp.TEXT_DOCUMENT_DID_OPEN:
                     self._classpath.ask_about_open_files()
@@ -113,11 +115,8 @@ class Relay:
             self._rankings[request["id"]] = _Ranking(writer, deadline)
 
     def _rank(self, request: Json) -> ItemWriter | None:
-        server = self._session.server
-        if server.is_cancelled(request) or server.is_superseded(request):
-            return None
         try:
-            return self._session.features.rank(server.structure(request).params)
+            return self._session.features.rank(self._session.server.structure(request).params)
         except Exception:
             logging.exception("Ranking failed, so jdtls's list goes through as it is")
             return None
