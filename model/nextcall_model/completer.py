@@ -1,6 +1,7 @@
 """Completion and signature help in open files."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,14 +12,14 @@ from nextcall_analysis.declarations import CONSTRUCTOR
 from nextcall_analysis.sites.candidates import Group
 from nextcall_analysis.sites.class_candidates import class_candidate, classes_named, classes_of_package, spelling
 from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind
-from nextcall_analysis.sites.walker import site_at_end
+from nextcall_analysis.sites.walker import site_at_end, walk
 from nextcall_analysis.syntax.repair import argument_start
 from nextcall_analysis.syntax.source_file import CodeMember
 from nextcall_analysis.syntax.tokens import name_around
 from nextcall_analysis.types import display, simple_name
 from nextcall_analysis.workspace import Workspace
 from nextcall_model import explanation
-from nextcall_model.encoding import Encoder
+from nextcall_model.encoding import Encoder, groups_at
 from nextcall_model.presentation import describe, overload_of, present
 from nextcall_model.ranking import CountScorer, is_confident, rank
 from nextcall_model.suggestion import Completion, Signatures, Suggestion
@@ -26,6 +27,9 @@ from nextcall_model.usage import FileUsage, Scopes, Usage, member_digest, usage_
 
 if TYPE_CHECKING:
     from nextcall_model.ranker import Ranker
+
+_WARMED_SITES = 10
+MAX_AWAY_FROM_A_DOT = 200  # The editor asks again at each letter.
 
 
 @dataclass
@@ -55,7 +59,7 @@ class Completer:
         """Let a buffer override the disk, and do now what the next keystroke would have to."""
         if path not in self._open or self._open[path].snapshot.text != text:
             self._adopt(path, snapshot_of(text, path.stem))
-            self.usage.around(path, self._open[path].usage, 0)  # Sorts the file's and the folder's tables.
+            self._warm_up(path)
 
     def release(self, path: Path) -> None:
         self._open.pop(path, None)
@@ -69,7 +73,7 @@ class Completer:
         site, scopes = found
         scorer = self.ranker or self._by_counts
         choices = rank(Encoder(site.trace, scopes), scorer, site, letters)
-        suggestions = present(choices, site, scopes)
+        suggestions = present(choices if site.receiver else choices[:MAX_AWAY_FROM_A_DOT], site, scopes)
         is_sure = self.ranker and is_confident(site, choices, letters, self.ranker.manifest.confidence)
         return Completion(
             site.kind,
@@ -105,10 +109,28 @@ class Completer:
         site = member and site_at_end(self.workspace.index_for(path), member, text[member.start : start])
         if not member or not site:
             return None
+        return site, self._scopes(path, member)
+
+    def _scopes(self, path: Path, member: CodeMember) -> Scopes:
         file = self._open[path]
         if not file.scopes or file.scopes[0] != member or file.scopes[1].workspace is not self.usage.workspace:
             file.scopes = member, self.usage.around(path, file.usage, member_digest(member, file.snapshot.text))
-        return site, file.scopes[1]
+        return file.scopes[1]
+
+    def _warm_up(self, path: Path) -> None:
+        """A member that differs from the disk is being written: read now the classes that its next sites will list."""
+        (text, outline), saved = self._open[path].snapshot, self.usage.files.get(path)
+        edited = (m for m in outline.members if saved and member_digest(m, text) not in saved.members)
+        if member := next(edited, None):
+            trace = walk(self.workspace.index_for(path), member, text[member.start : member.end])
+            encoder = Encoder(trace, self._scopes(path, member))
+            variables = {
+                variable: site for site in trace.sites[-_WARMED_SITES:] for variable in site.variables_in_scope()
+            }
+            sites = [*trace.sites, *(site.after(variable.name, variable.type) for variable, site in variables.items())]
+            unlike = {(site.kind is SiteKind.NEW, site.type_name): site for site in reversed(sites)}
+            for site in islice(unlike.values(), _WARMED_SITES):
+                encoder.encode(site, groups_at(site))
 
     def _member_at(self, path: Path, text: bytes, start: int, end: int) -> CodeMember | None:
         if path in self._open and (member := self._open[path].snapshot.edited_member(text, start)):
