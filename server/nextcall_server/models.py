@@ -6,7 +6,6 @@ from pathlib import Path
 
 from nextcall_model.manifest import SHIPPED_MODEL, ModelError
 from nextcall_model.ranker import Ranker
-
 from nextcall_server.folders import USER_FOLDERS
 from nextcall_server.settings import Settings
 

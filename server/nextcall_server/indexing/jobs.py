@@ -7,12 +7,12 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from nextcall_model.usage import FileUsage, file_usage
 
 from nextcall_analysis.project.model import Project
 from nextcall_analysis.syntax.source_file import SourceFile, read_declarations
 from nextcall_analysis.text import SourceRefused, read_source
 from nextcall_analysis.workspace import Workspace
+from nextcall_model.usage import FileUsage, file_usage
 from nextcall_server.indexing.cache import Cache
 
 
