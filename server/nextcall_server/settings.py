@@ -44,7 +44,7 @@ def load_settings(roots: Sequence[Path], editor: Mapping[str, object], warn: Cal
     from_editor = _checked(editor, "the editor's settings", roots[0] if roots else Path.cwd(), warn)
     # An editor may pass on another server's jars, which must not hide those that the files name.
     classpath = dict.fromkeys(path for given in (from_editor, workspace, user) for path in given.get("classpath", ()))
-    return Settings(**(user | workspace | from_editor | {"classpath": tuple(classpath)}))
+    return msgspec.structs.replace(Settings(**(user | workspace | from_editor)), classpath=tuple(classpath))
 
 
 def _read_file(path: Path, warn: Callable[[str], None]) -> dict[str, Any]:
