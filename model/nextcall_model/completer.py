@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from nextcall_model.ranker import Ranker
 
 _WARMED_SITES = 10
-MAX_AWAY_FROM_A_DOT = 200  # The editor asks again at each letter.
 
 
 @dataclass
@@ -73,7 +72,7 @@ class Completer:
         site, scopes = found
         scorer = self.ranker or self._by_counts
         choices = rank(Encoder(site.trace, scopes), scorer, site, letters)
-        suggestions = present(choices if site.receiver else choices[:MAX_AWAY_FROM_A_DOT], site, scopes)
+        suggestions = present(choices, site, scopes)
         is_sure = self.ranker and is_confident(site, choices, letters, self.ranker.manifest.confidence)
         return Completion(
             site.kind,

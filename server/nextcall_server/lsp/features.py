@@ -18,6 +18,7 @@ from nextcall_server.wording import declaration
 
 TRIGGERS = {".": SiteKind.MEMBER, ":": SiteKind.REFERENCE}
 _SITE_AFTER = TRIGGERS | {" ": SiteKind.NEW}  # jdtls has the editor ask after every space.
+_MAX_NAMES_AWAY_FROM_A_DOT = 200  # The editor asks again at each letter.
 _LISTS_KEPT = 4  # An editor may still show, and resolve, a list from before the last request.
 
 
@@ -85,4 +86,6 @@ class Features:
         completion = self._engine.complete(document.path, document.source, cursor)
         if completion is None:
             return None
+        if completion.site not in TRIGGERS.values():
+            del completion.suggestions[_MAX_NAMES_AWAY_FROM_A_DOT:]
         return ItemWriter(completion, document, cursor, self.abilities, next(self._keys))
