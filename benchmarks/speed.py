@@ -94,7 +94,8 @@ def _time_server(
             made_up[0].path.write_text(made_up[0].before + made_up[0].after)
             change = {"uri": made_up[0].path.as_uri(), "type": 1}
             server.notify("workspace/didChangeWatchedFiles", {"changes": [change]})
-            time.sleep(2)
+            time.sleep(1)
+            server.wait_until_indexed(1)
             figures[f"{name}, median (ms)"] = median(press(server, it, 5 * PAUSE)[0] for it in made_up)
             made_up[0].path.unlink()
         for kind in sorted(keystrokes.keys() - {"dot", "dot on the JDK"}):
