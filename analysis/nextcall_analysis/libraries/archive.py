@@ -5,15 +5,18 @@ replacing it. A classpath has hundreds of jars and we want a few classes of each
 """
 
 import io
+import os
+import stat
 import struct
 import zlib
-from collections.abc import Collection
+from array import array
+from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from nextcall_analysis.libraries.faults import LibraryError
-from nextcall_analysis.libraries.files import MAX_FILE_BYTES, check_size
+from nextcall_analysis.libraries.files import MAX_FILE_BYTES, Listing, check_size
 
 MAX_INNER_ARCHIVE_BYTES = 256 << 20
 _MAX_DIRECTORY_BYTES = 64 << 20
@@ -21,8 +24,9 @@ _MAX_DIRECTORY_BYTES = 64 << 20
 _END = struct.Struct("<12xII2x")  # The directory's size and offset.
 _END64 = struct.Struct("<40xQQ20x")  # The same for ZIP64, and the locator that follows it.
 _MAX_COMMENT = 0xFFFF
-_ENTRY_SIZES = struct.Struct("<4s24xHHH12x")  # Signature; sizes of name, extra field and comment.
+_ENTRY_SIZES = struct.Struct("<I24xHHH")  # Signature; sizes of name, extra field and comment.
 _ENTRY = struct.Struct("<8xHH4xIIIHH10xI")
+_ENTRY_SIGNATURE = 0x02014B50
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _IN_ZIP64_FIELD = 0xFFFFFFFF
 _ENCRYPTED = 1
@@ -30,53 +34,82 @@ _STORED, _DEFLATED = 0, 8
 _DAMAGED = "the archive is damaged"
 
 
+class _Directory(NamedTuple):
+    listing: Listing
+    records: "dict[str, array[int]]"  # By folder, where each file's record is in the directory.
+    start: int  # In the file.
+    shift: int  # Bytes before the archive proper: a jmod's header, or a launch script.
+
+
 class Archive:
-    """The zip file at a path or, with `inner`, one that is inside it."""
+    """The zip file at a path or, with `inner`, one that is inside it. It is open only during a read."""
 
     def __init__(self, path: Path, inner: str | None = None) -> None:
         self._path = path
         self._inner = inner
+        self._stamp = (0, 0)
+        self._loaded: _Directory | None = None
 
-    def names(self) -> Collection[str]:
-        return self._directory().entries.keys()
+    def listing(self) -> Listing:
+        return self._directory().listing
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         directory = self._directory()
-        if name not in directory.entries:
+        folder, slash, file_name = name.rpartition("/")
+        if (position := directory.listing.position(folder + slash, file_name)) is None:
             return None
-        with self._path.open("rb") if directory.content is None else io.BytesIO(directory.content) as file:
+        with self._open() as file:
             try:
-                return _extract(file, directory, directory.entries[name], limit)
+                return _extract(file, directory, directory.records[folder + slash][position], limit)
             except (struct.error, zlib.error):
                 raise LibraryError(_DAMAGED) from None
 
-    def _directory(self) -> "_Directory":
-        status = self._path.stat()
-        return _load_directory(self._path, self._inner, (status.st_mtime_ns, status.st_size))
+    def _directory(self) -> _Directory:
+        status = os.stat(self._path)
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would block.
+            raise LibraryError("it is not a regular file")
+        stamp = status.st_mtime_ns, status.st_size
+        if self._loaded is None or stamp != self._stamp:  # A rebuilt jar must not be read at its old offsets.
+            self._loaded, self._stamp = None, stamp
+            with self._open() as file:
+                self._loaded = _read_directory(file)
+        return self._loaded
 
-
-class _Directory(NamedTuple):
-    records: bytes
-    entries: dict[str, int]  # Where each name's record starts.
-    start: int  # In the file.
-    shift: int  # Bytes before the archive proper: a jmod's header, or a launch script.
-    content: bytes | None  # The whole of an inner archive.
+    def _open(self) -> BinaryIO:
+        if self._inner is None:
+            return open(self._path, "rb")
+        return io.BytesIO(_inner_archive(self._path, self._inner, self._stamp))
 
 
 @lru_cache(maxsize=32)
-def _load_directory(path: Path, inner: str | None, _stamp: tuple[int, int]) -> _Directory:
-    """The stamp is in the cache key so that a rebuilt jar is never read at its old offsets."""
-    if not path.is_file():
-        raise LibraryError("it is not a regular file")
-    content = None if inner is None else Archive(path).read(inner, MAX_INNER_ARCHIVE_BYTES) or b""
-    with path.open("rb") if content is None else io.BytesIO(content) as file:
-        try:
-            start, size, offset = _locate_directory(file)
-            file.seek(start)
-            records = file.read(size)
-            return _Directory(records, _index(records), start, start - offset, content)
-        except struct.error:
-            raise LibraryError(_DAMAGED) from None
+def _inner_archive(path: Path, name: str, _stamp: tuple[int, int]) -> bytes:
+    return Archive(path).read(name, MAX_INNER_ARCHIVE_BYTES) or b""
+
+
+def _read_directory(file: BinaryIO) -> _Directory:
+    start, size, offset = _locate_directory(file)
+    file.seek(start)
+    data = file.read(size).ljust(size)  # A build may be rewriting the file.
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    records: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+    at, last_folder = 0, None
+    sizes_at, fixed_size = _ENTRY_SIZES.unpack_from, _ENTRY.size
+    while at + fixed_size <= size:
+        signature, name_size, extra_size, comment_size = sizes_at(data, at)
+        if signature != _ENTRY_SIGNATURE:
+            break
+        name_end = at + fixed_size + name_size
+        # Java reads names as UTF-8 whatever the entry's flags say.
+        folder, _, name = data[at + fixed_size : name_end].decode("utf-8", "replace").rpartition("/")
+        if folder != last_folder:
+            key, last_folder = folder and f"{folder}/", folder
+            its_names, its_records = names[key], records[key]
+        its_names.append(name)
+        its_records.append(at)
+        at = name_end + extra_size + comment_size
+    if at != size:
+        raise LibraryError(_DAMAGED)
+    return _Directory(Listing(names), records, start, start - offset)
 
 
 def _locate_directory(file: BinaryIO) -> tuple[int, int, int]:
@@ -97,28 +130,12 @@ def _locate_directory(file: BinaryIO) -> tuple[int, int, int]:
     return start, size, offset
 
 
-def _index(records: bytes) -> dict[str, int]:
-    entries = {}
-    at = 0
-    while at < len(records):
-        signature, name_size, extra_size, comment_size = _ENTRY_SIZES.unpack_from(records, at)
-        if signature != b"PK\x01\x02":
-            raise LibraryError(_DAMAGED)
-        name_start = at + _ENTRY.size
-        # Java reads names as UTF-8 whatever the entry's flags say.
-        entries[records[name_start : name_start + name_size].decode("utf-8", "replace")] = at
-        at = name_start + name_size + extra_size + comment_size
-    return entries
-
-
 def _extract(file: BinaryIO, directory: _Directory, at: int, limit: int) -> bytes:
-    flags, method, checksum, packed_size, size, name_size, extra_size, offset = _ENTRY.unpack_from(
-        directory.records, at
-    )
+    file.seek(directory.start + at)
+    flags, method, checksum, packed_size, size, name_size, extra_size, offset = _ENTRY.unpack(file.read(_ENTRY.size))
     if flags & _ENCRYPTED or method not in (_STORED, _DEFLATED):
         raise LibraryError("it is encrypted, or compressed in a way that Java does not read")
-    extra_start = at + _ENTRY.size + name_size
-    extra = directory.records[extra_start : extra_start + extra_size]
+    extra = file.read(name_size + extra_size)[name_size:]
     size, packed_size, offset = _widen([size, packed_size, offset], extra)
     check_size(max(size, packed_size), limit)
     if directory.shift + offset >= directory.start:

@@ -1,6 +1,6 @@
 """The sources of a compiled library, which give its documentation and parameter names."""
 
-from collections import defaultdict
+import os
 from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -8,9 +8,9 @@ from pathlib import Path
 from nextcall_analysis.declarations import ClassDeclaration
 from nextcall_analysis.libraries.archive import Archive
 from nextcall_analysis.libraries.faults import Faults
-from nextcall_analysis.libraries.files import MAX_FILE_BYTES, Files, Folder
+from nextcall_analysis.libraries.files import MAX_FILE_BYTES, Files, Folder, Listing, listing_of
 from nextcall_analysis.libraries.names import is_identifier, possible_top_levels
-from nextcall_analysis.libraries.source_files import declared_classes, list_sources, read_text, stem_of
+from nextcall_analysis.libraries.source_files import declared_classes, read_text
 
 _GRADLE_CACHE = "files-2.1"
 
@@ -23,7 +23,7 @@ def sources_beside(library: Path) -> Path | None:
         candidates += sorted(folder / name for folder in library.parent.parent.glob("*"))
     if library.name == "android.jar":  # <sdk>/platforms/<platform>/android.jar
         candidates.append(library.parent.parent.parent / "sources" / library.parent.name)
-    return next((candidate for candidate in candidates if candidate.exists()), None)
+    return next(filter(os.path.exists, candidates), None)
 
 
 class AttachedSources:
@@ -33,7 +33,7 @@ class AttachedSources:
     """
 
     def __init__(self, path: Path, faults: Faults) -> None:
-        self._files: Files = Folder(path) if path.is_dir() else Archive(path)
+        self._files: Files = Folder(path) if os.path.isdir(path) else Archive(path)
         self._faults = faults
         self._recently_parsed = lru_cache(maxsize=2)(self._parse)  # Member classes are asked for soon after theirs.
 
@@ -57,16 +57,18 @@ class AttachedSources:
 
     def _entry_of(self, name: str) -> str | None:
         *package, class_name = name.split(".")
+        ending = "/".join(("", *package, ""))
+        folders = [folder for folder in self._folders if f"/{folder}".endswith(ending)]
         for top_level in filter(is_identifier, possible_top_levels(class_name)):
-            ending = "/".join(("", *package, f"{top_level}.java"))
-            matches = [entry for entry in self._entries.get(top_level, ()) if f"/{entry}".endswith(ending)]
-            if matches:
-                return min(matches, key=len)
+            for folder in folders:
+                if self._listing.position(folder, f"{top_level}.java") is not None:
+                    return f"{folder}{top_level}.java"
         return None
 
     @cached_property
-    def _entries(self) -> Mapping[str, list[str]]:
-        entries = defaultdict(list)
-        for entry in list_sources(self._files, self._faults):
-            entries[stem_of(entry)].append(entry)
-        return entries
+    def _listing(self) -> Listing:
+        return listing_of(self._files, self._faults)
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        return sorted(self._listing.folders(".java"), key=len)

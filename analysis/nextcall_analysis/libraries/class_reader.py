@@ -20,7 +20,7 @@ from nextcall_analysis.declarations import (
     FieldDeclaration,
     MethodDeclaration,
 )
-from nextcall_analysis.libraries.class_file import ClassFile, Cursor, Member
+from nextcall_analysis.libraries.class_file import ClassFile, Member, checked, number, table
 from nextcall_analysis.libraries.faults import LibraryError
 from nextcall_analysis.libraries.names import is_identifier
 from nextcall_analysis.libraries.signatures import ClassSignature, class_signature, field_signature, method_signature
@@ -45,7 +45,26 @@ class _Nesting(NamedTuple):
 
 def read_class(data: bytes) -> ClassDeclaration | None:
     """None for a local, anonymous or synthetic class. Raises LibraryError for a damaged one."""
-    file = ClassFile(data)
+    with checked(data) as file:
+        return _declaration(file)
+
+
+def read_module(module_info: bytes) -> tuple[int, set[str]]:
+    """The release that a module is compiled for, and the packages that it exports to everyone (JVMS 4.7.25)."""
+    with checked(module_info) as file:
+        module = file.attributes.get("Module", b"")
+        _requires, at = table(module, 6, ">HHH")  # After its name, flags and version.
+        exports = set()
+        count, at = number(module, at), at + 2
+        for _ in range(count):
+            package = number(module, at)
+            friends, at = table(module, at + 4, ">H")
+            if not any(friends):
+                exports.add(file.name_at(package))
+        return file.release, exports
+
+
+def _declaration(file: ClassFile) -> ClassDeclaration | None:
     nestings = _nestings(file)
     own = nestings.get(file.name)
     flags = own.flags if own else file.flags
@@ -60,11 +79,11 @@ def read_class(data: bytes) -> ClassDeclaration | None:
         flags=flags & _CLASS_FLAGS | _deprecation(file.attributes),
         supertypes=signature.supertypes[1:] if flags & INTERFACE else signature.supertypes,
         type_parameters=signature.type_parameters,
-        fields=tuple(_field(file, field) for field in file.fields if _is_visible(field)),
+        fields=tuple(_field(file, field) for field in file.fields if _is_visible(file, field)),
         methods=tuple(
-            _method(file, method, implicit if method.name == CONSTRUCTOR else 0)
+            _method(file, method, implicit)
             for method in file.methods
-            if _is_visible(method) and not method.flags & _BRIDGE
+            if not method.flags & _BRIDGE and _is_visible(file, method)
         ),
         nested=tuple(
             nesting.simple_name
@@ -77,20 +96,6 @@ def read_class(data: bytes) -> ClassDeclaration | None:
     )
 
 
-def read_exports(module_info: bytes) -> set[str]:
-    """The packages that a module exports to everyone (JVMS 4.7.25)."""
-    file = ClassFile(module_info)
-    cursor = Cursor(file.attributes.get("Module", b""))
-    cursor.read("HHH")  # Name, flags and version.
-    cursor.table("HHH")  # What it requires.
-    exports = set()
-    for _ in range(cursor.read("H")[0]):
-        package, _flags = cursor.read("HH")
-        if not cursor.table("H"):
-            exports.add(file.name_at(package))
-    return exports
-
-
 def _nestings(file: ClassFile) -> dict[str, _Nesting]:
     if "InnerClasses" not in file.attributes:
         return {}
@@ -98,35 +103,40 @@ def _nestings(file: ClassFile) -> dict[str, _Nesting]:
         file.name_at(inner): _Nesting(file.name_at(outer), file.text_at(name), flags)
         if outer and name
         else _Nesting(None, "", flags)
-        for inner, outer, name, flags in Cursor(file.attributes["InnerClasses"]).table("HHHH")
+        for inner, outer, name, flags in table(file.attributes["InnerClasses"], 0, ">HHHH")[0]
     }
 
 
-def _is_visible(member: Member) -> bool:
+def _is_visible(file: ClassFile, member: Member) -> bool:
     if member.flags & (PRIVATE | _SYNTHETIC) or "Synthetic" in member.attributes:
         return False
-    return member.name == CONSTRUCTOR or is_identifier(member.name)
+    name = file.text_at(member.name)
+    return name == CONSTRUCTOR or is_identifier(name)
 
 
 def _field(file: ClassFile, field: Member) -> FieldDeclaration:
-    type_ = _generic(file, field.attributes, field_signature) or field_signature(field.descriptor)
-    return FieldDeclaration(field.name, field.flags & _FIELD_FLAGS | _deprecation(field.attributes), type_)
+    type_ = _generic(file, field.attributes, field_signature) or field_signature(file.text_at(field.descriptor))
+    return FieldDeclaration(
+        file.text_at(field.name), field.flags & _FIELD_FLAGS | _deprecation(field.attributes), type_
+    )
 
 
-def _method(file: ClassFile, method: Member, implicit: int) -> MethodDeclaration:
-    erased = method_signature(method.descriptor)
+def _method(file: ClassFile, method: Member, implicit_in_constructor: int) -> MethodDeclaration:
+    name = file.text_at(method.name)
+    implicit = implicit_in_constructor if name == CONSTRUCTOR else 0
+    erased = method_signature(file.text_at(method.descriptor))
     count = len(erased.parameters[implicit:])
     signature = _generic(file, method.attributes, method_signature)
     if signature is None or not count <= len(signature.parameters) <= len(erased.parameters):
         signature = erased
     # A generic signature may or may not include the implicit parameters.
     parameters = signature.parameters[len(signature.parameters) - count :]
-    names = _parameter_names(file, method, erased.parameters)[implicit:]
+    names = _parameter_names(file, method, erased.parameters)[implicit:] if count else []
     flags = method.flags & _METHOD_FLAGS | _deprecation(method.attributes)
     if not (parameters and isinstance(parameters[-1], ArrayType)):
         flags &= ~VARARGS
     return MethodDeclaration(
-        method.name,
+        name,
         flags,
         signature.result,
         parameters,
@@ -138,10 +148,11 @@ def _method(file: ClassFile, method: Member, implicit: int) -> MethodDeclaration
 def _parameter_names(file: ClassFile, method: Member, parameters: tuple[Type, ...]) -> list[str]:
     """A name for each parameter of the descriptor, empty where the compiler kept none."""
     if "MethodParameters" in method.attributes:
-        indices = [name for name, _flags in Cursor(method.attributes["MethodParameters"]).table("HH", count="B")]
+        rows, _ = table(b"\0" + method.attributes["MethodParameters"], 0, ">HH")  # Its count is a single byte.
+        indices = [name for name, _flags in rows]
         if len(indices) == len(parameters) and any(indices):
             return [file.text_at(index) if index else "" for index in indices]
-    variables = _variables_at_entry(file, method) if parameters else {}
+    variables = _variables_at_entry(file, method)
     names = []
     slot = 0 if method.flags & STATIC else 1
     for parameter in parameters:
@@ -154,12 +165,10 @@ def _variables_at_entry(file: ClassFile, method: Member) -> dict[int, int]:
     """By slot, the constant that holds each variable's name (JVMS 4.7.3, 4.7.13)."""
     if "Code" not in method.attributes:
         return {}
-    cursor = Cursor(method.attributes["Code"])
-    _stack, _locals, code_size = cursor.read("HHI")
-    cursor.take(code_size)
-    cursor.table("HHHH")  # Exception handlers.
-    table = file.read_attributes(cursor).get("LocalVariableTable")
-    rows = Cursor(table).table("HHHHH") if table else []
+    code = method.attributes["Code"]
+    _handlers, at = table(code, 8 + int.from_bytes(code[4:8]), ">HHHH")  # After the instructions.
+    attributes, _ = file.read_attributes(code, at)
+    rows, _ = table(attributes.get("LocalVariableTable", b"\0\0"), 0, ">HHHHH")
     return {slot: name for start, _length, name, _descriptor, slot in rows if start == 0}
 
 
@@ -167,8 +176,8 @@ def _generic(file: ClassFile, attributes: dict[str, bytes], parse: Callable[[str
     if "Signature" not in attributes:
         return None
     try:
-        return parse(file.text_at(Cursor(attributes["Signature"]).read("H")[0]))
-    except LibraryError:  # The JVM never checks this attribute, so working jars have bad ones.
+        return parse(file.text_at(number(attributes["Signature"])))
+    except (LibraryError, IndexError):  # The JVM never checks this attribute, so working jars have bad ones.
         return None
 
 

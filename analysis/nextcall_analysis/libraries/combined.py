@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from nextcall_analysis.declarations import ClassDeclaration
 from nextcall_analysis.libraries.library import Library
@@ -17,7 +18,10 @@ class CombinedLibrary:
         return self._packages
 
     def find(self, name: str) -> ClassDeclaration | None:
-        return next(filter(None, (part.find(name) for part in self._parts)), None)
+        for part in self._parts:
+            if declaration := part.find(name):
+                return declaration
+        return None
 
     def source_of(self, name: str) -> bytes | None:
         return next(filter(None, (part.source_of(name) for part in self._parts)), None)
@@ -27,9 +31,10 @@ class CombinedLibrary:
         return self._open_parts()
 
     @cached_property
-    def _packages(self) -> dict[str, Collection[str]]:
-        merged: dict[str, Collection[str]] = {}
-        for part in self._parts:
-            for package, classes in part.packages().items():
-                merged[package] = {*merged[package], *classes} if package in merged else classes
-        return merged
+    def _packages(self) -> Mapping[str, Collection[str]]:
+        listings = [listing for part in self._parts if (listing := part.packages())]
+        if len(listings) == 1:
+            return listings[0]
+        return {
+            package: {name for listing in listings for name in listing.get(package, ())} for package in chain(*listings)
+        }

@@ -1,62 +1,87 @@
 """A library of class files."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from nextcall_analysis.declarations import ClassDeclaration
 from nextcall_analysis.libraries.class_reader import read_class
 from nextcall_analysis.libraries.faults import READ_ERRORS, Faults
-from nextcall_analysis.libraries.files import Files
+from nextcall_analysis.libraries.files import Files, Listing, listing_of
 from nextcall_analysis.libraries.names import is_identifier, top_level_classes
-from nextcall_analysis.types import package_of
+
+
+class ClassFolder(NamedTuple):
+    """Where a package's class files are. It may have several such places."""
+
+    package: str
+    files: Files
+    listing: Listing
+    path: str
+    suffix: str = ".class"
+
+
+def class_folders(files: Files, faults: Faults, root: str = "") -> list[ClassFolder]:
+    """Those under one root of a tree: the top, or a folder such as `classes/`."""
+    listing = listing_of(files, faults)
+    return [
+        ClassFolder(folder[len(root) : -1].replace("/", "."), files, listing, folder)
+        for folder in listing.folders(".class")
+        if folder.startswith(root) and all(map(is_identifier, folder[len(root) :].split("/")[:-1]))
+    ]
 
 
 class CompiledLibrary:
-    """The classes under one root of a tree: `prefix` is empty, or a folder such as `classes/`."""
+    """The first folder that has a class wins.
 
-    def __init__(self, files: Files, faults: Faults, prefix: str = "") -> None:
-        self._files = files
+    A package that is not exported is not listed. Its classes can be found, since an exported class may extend them.
+    """
+
+    def __init__(
+        self, folders: Iterable[ClassFolder], faults: Faults, is_exported: Callable[[str], bool] = lambda _: True
+    ) -> None:
         self._faults = faults
-        self._prefix = prefix
+        self._folders: dict[str, list[ClassFolder]] = {}
+        for folder in folders:
+            self._folders.setdefault(folder.package, []).append(folder)
+        self._packages = _Packages({name: found for name, found in self._folders.items() if is_exported(name)})
 
     def packages(self) -> Mapping[str, Collection[str]]:
         return self._packages
 
     def find(self, name: str) -> ClassDeclaration | None:
-        if package_of(name) not in self._packages:
-            return None
-        entry = f"{self._prefix}{name.replace('.', '/')}.class"
-        try:
-            data = self._files.read(entry)
-            declaration = None if data is None else read_class(data)
-        except READ_ERRORS as error:
-            self._faults.report(error, entry)
-            return None
-        # A misplaced file holds another class, as may any file where the file system ignores case.
-        return declaration if declaration and declaration.name == name else None
+        package, _, stem = name.rpartition(".")
+        for folder in self._folders.get(package, ()):
+            entry = folder.path + stem + folder.suffix
+            try:
+                data = folder.files.read(entry)
+                declaration = None if data is None else read_class(data)
+            except READ_ERRORS as error:
+                self._faults.report(error, entry)
+                continue
+            # A misplaced file holds another class, as may any file where the file system ignores case.
+            if declaration and declaration.name == name:
+                return declaration
+        return None
 
     def source_of(self, name: str) -> bytes | None:
         return None
 
-    @cached_property
-    def _packages(self) -> dict[str, frozenset[str]]:
-        try:
-            return _list_classes(self._files.names(), self._prefix)
-        except READ_ERRORS as error:
-            self._faults.report(error)
-            return {}
 
+class _Packages(Mapping[str, Collection[str]]):
+    """A package's classes are listed when they are first wanted, which for most is never."""
 
-def _list_classes(entries: Iterable[str], prefix: str) -> dict[str, frozenset[str]]:
-    folders: defaultdict[str, set[str]] = defaultdict(set)
-    stem = slice(len(prefix), -len(".class"))
-    for entry in entries:
-        if entry.endswith(".class") and entry.startswith(prefix):
-            folder, _, name = entry[stem].rpartition("/")
-            folders[folder].add(name)
-    return {
-        folder.replace("/", "."): classes
-        for folder, names in folders.items()
-        if (not folder or all(map(is_identifier, folder.split("/")))) and (classes := top_level_classes(names))
-    }
+    def __init__(self, folders: dict[str, list[ClassFolder]]) -> None:
+        self._folders = folders
+        self._classes: dict[str, frozenset[str]] = {}
+
+    def __getitem__(self, package: str) -> Collection[str]:
+        if package not in self._classes:
+            stems = (folder.listing.stems(folder.path, folder.suffix) for folder in self._folders[package])
+            self._classes[package] = top_level_classes(set().union(*stems))
+        return self._classes[package]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._folders)
+
+    def __len__(self) -> int:
+        return len(self._folders)

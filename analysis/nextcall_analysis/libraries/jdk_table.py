@@ -19,15 +19,16 @@ _TABLE_ERRORS = (*READ_ERRORS, msgspec.DecodeError)
 
 class JdkTable:
     def __init__(self, path: Path, faults: Faults) -> None:
-        self._path = path
+        self._archive = Archive(path)
         self._faults = faults
+        self._encoded_classes = lru_cache(maxsize=64)(self._read_package)
 
     def packages(self) -> Mapping[str, Collection[str]]:
         return self._packages
 
     def find(self, name: str) -> ClassDeclaration | None:
         try:
-            encoded = _encoded_classes(self._path, package_of(name)).get(name)
+            encoded = self._encoded_classes(package_of(name)).get(name)
             return None if encoded is None else _decoder().decode(encoded)
         except _TABLE_ERRORS as error:
             self._faults.report(error)
@@ -39,16 +40,14 @@ class JdkTable:
     @cached_property
     def _packages(self) -> dict[str, frozenset[str]]:
         try:
-            return msgspec.msgpack.decode(Archive(self._path).read(LISTING) or b"", type=dict[str, frozenset[str]])
+            return msgspec.msgpack.decode(self._archive.read(LISTING) or b"", type=dict[str, frozenset[str]])
         except _TABLE_ERRORS as error:
             self._faults.report(error)
             return {}
 
-
-@lru_cache(maxsize=64)
-def _encoded_classes(path: Path, package: str) -> dict[str, msgspec.Raw]:
-    data = Archive(path).read(package)
-    return {} if data is None else msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
+    def _read_package(self, package: str) -> dict[str, msgspec.Raw]:
+        data = self._archive.read(package)
+        return {} if data is None else msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
 
 
 @cache

@@ -1,5 +1,6 @@
 """Opens any entry of a classpath as a library."""
 
+import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 from nextcall_analysis.libraries.archive import Archive
 from nextcall_analysis.libraries.attached_sources import AttachedSources, sources_beside
 from nextcall_analysis.libraries.combined import CombinedLibrary
-from nextcall_analysis.libraries.compiled import CompiledLibrary
+from nextcall_analysis.libraries.compiled import ClassFolder, CompiledLibrary, class_folders
 from nextcall_analysis.libraries.faults import READ_ERRORS, Faults
 from nextcall_analysis.libraries.files import Files, Folder
 from nextcall_analysis.libraries.library import Library
@@ -17,7 +18,6 @@ from nextcall_analysis.libraries.source_library import SourceLibrary
 
 MAX_SOURCE_BYTES_FOR_NAMES = 200_000  # A longer file would hold up the completion that first needs its class.
 
-_AAR_JAR = re.compile(r"classes\.jar|libs/[^/]+\.jar")
 _VERSIONED = re.compile(r"META-INF/versions/(\d{1,3})/")
 _MULTI_RELEASE = re.compile(rb"(?:^|[\r\n])Multi-Release: *true", re.IGNORECASE)
 
@@ -32,31 +32,32 @@ def open_library(path: Path, warn: Callable[[str], None], release: int | None = 
 
 def _parts(path: Path, warn: Callable[[str], None], release: int | None) -> list[Library]:
     faults = Faults(path, warn)
+    files: Files = Folder(path) if os.path.isdir(path) else Archive(path)
     try:
-        files: Files = Folder(path) if path.is_dir() else Archive(path)
-        compiled = _compiled_parts(path, files, faults, release)
+        compiled = CompiledLibrary(_class_folders(path, files, faults, release), faults)
         sources_path = sources_beside(path)
     except READ_ERRORS as error:
         faults.report(error)
         return []
     if sources_path is None:
-        return [*compiled, SourceLibrary(files, faults)]
+        return [compiled, SourceLibrary(files, faults)]
     sources = AttachedSources(sources_path, Faults(sources_path, warn))
-    lender = partial(sources.declaration, max_bytes=MAX_SOURCE_BYTES_FOR_NAMES)
-    return [*(NamedLibrary(part, lender) for part in compiled), sources]
+    return [NamedLibrary(compiled, partial(sources.declaration, max_bytes=MAX_SOURCE_BYTES_FOR_NAMES)), sources]
 
 
-def _compiled_parts(path: Path, files: Files, faults: Faults, release: int | None) -> list[Library]:
+def _class_folders(path: Path, files: Files, faults: Faults, release: int | None) -> list[ClassFolder]:
     if isinstance(files, Archive) and path.suffix.lower() == ".aar":
-        jars = sorted(filter(_AAR_JAR.fullmatch, files.names()))
-        return [CompiledLibrary(Archive(path, jar), faults) for jar in jars]
+        listing = files.listing()
+        jars = [f"{stem}.jar" for stem in listing.stems("", ".jar") if stem == "classes"]
+        jars += [f"libs/{stem}.jar" for stem in sorted(listing.stems("libs/", ".jar"))]
+        return [folder for jar in jars for folder in class_folders(Archive(path, jar), faults)]
     roots = [f"META-INF/versions/{version}/" for version in _versions(files) if version <= (release or version)]
-    return [CompiledLibrary(files, faults, root) for root in (*roots, "")]
+    return [folder for root in (*roots, "") for folder in class_folders(files, faults, root)]
 
 
 def _versions(files: Files) -> list[int]:
     """The releases that a multi-release jar has classes for, newest first."""
-    versions = {int(match[1]) for match in map(_VERSIONED.match, files.names()) if match}
+    versions = {int(match[1]) for match in map(_VERSIONED.match, files.listing().folders(".class")) if match}
     if versions and _MULTI_RELEASE.search(files.read("META-INF/MANIFEST.MF") or b""):
         return sorted(versions, reverse=True)
     return []

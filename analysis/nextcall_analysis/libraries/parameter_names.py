@@ -1,12 +1,16 @@
 """Class files often lack parameter names; another declaration of the same class can lend them."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
+from operator import itemgetter
 
 from msgspec.structs import replace
 
 from nextcall_analysis.declarations import ClassDeclaration, MethodDeclaration
 from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.types import erased_name, simple_name
+
+_simple_name = lru_cache(maxsize=1024)(simple_name)
 
 
 class NamedLibrary:
@@ -29,11 +33,11 @@ class NamedLibrary:
         lent = self._lender(name)
         if lent is None:
             return declaration
-        names = {_overload(method): method.parameter_names for method in lent.methods}
-        places = {overload: place for place, overload in enumerate(names)}
+        known = {_overload(method): (place, method.parameter_names) for place, method in enumerate(lent.methods)}
+        placed = [(*known.get(_overload(method), (len(lent.methods), ())), method) for method in declaration.methods]
         methods = tuple(
-            replace(method, parameter_names=names.get(_overload(method), ())) if _lacks_names(method) else method
-            for method in sorted(declaration.methods, key=lambda method: places.get(_overload(method), len(places)))
+            replace(method, parameter_names=names) if _lacks_names(method) else method
+            for _, names, method in sorted(placed, key=itemgetter(0))
         )
         return replace(declaration, methods=methods)
 
@@ -47,4 +51,4 @@ def _lacks_names(method: MethodDeclaration) -> bool:
 
 def _overload(method: MethodDeclaration) -> tuple[str, ...]:
     """Simple names are all that a source file's types and a class file's have in common before linking."""
-    return (method.name, *(simple_name(erased_name(parameter)) for parameter in method.parameters))
+    return (method.name, *map(_simple_name, map(erased_name, method.parameters)))

@@ -21,6 +21,7 @@ _PRIMITIVES = {
     "S": types.SHORT,
     "Z": types.BOOLEAN,
 }
+_TOO_DEEP = f"a type is nested more than {MAX_DEPTH} deep"
 _NAME = re.compile(r"[^.;\[<>:]+")
 
 
@@ -36,121 +37,111 @@ class MethodSignature(NamedTuple):
 
 
 def class_signature(text: str) -> ClassSignature:
-    parser = _Parser(text)
-    type_parameters = parser.type_parameters()
-    supertypes = [parser.type()]
-    while parser.peek():
-        supertypes.append(parser.type())
+    type_parameters, at = _type_parameters(text)
+    supertypes: list[Type] = []
+    while at < len(text) or not supertypes:
+        supertype, at = _type(text, at)
+        supertypes.append(supertype)
     return ClassSignature(type_parameters, tuple(supertypes))
 
 
 @lru_cache(maxsize=4096)  # The same few recur, and their types are then shared.
 def method_signature(text: str) -> MethodSignature:
-    parser = _Parser(text)
-    type_parameters = parser.type_parameters()
-    parser.expect("(")
+    type_parameters, at = _type_parameters(text)
+    at = _after("(", text, at)
     parameters = []
-    while not parser.accept(")"):
-        parameters.append(parser.type())
-    result = types.VOID if parser.accept("V") else parser.type()
-    while parser.accept("^"):
-        parser.type()
-    parser.expect("")
+    while text[at : at + 1] != ")":
+        parameter, at = _type(text, at)
+        parameters.append(parameter)
+    result, at = (types.VOID, at + 2) if text[at + 1 : at + 2] == "V" else _type(text, at + 1)
+    while at < len(text):
+        _thrown, at = _type(text, _after("^", text, at))
     return MethodSignature(type_parameters, tuple(parameters), result)
 
 
 @lru_cache(maxsize=1024)
 def field_signature(text: str) -> Type:
-    parser = _Parser(text)
-    type_ = parser.type()
-    parser.expect("")
+    type_, at = _type(text, 0)
+    if at < len(text):
+        raise _malformed(text)
     return type_
 
 
-class _Parser:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._at = 0
-
-    def type_parameters(self) -> tuple[TypeParameter, ...]:
-        if not self.accept("<"):
-            return ()
-        parameters = []
-        while not self.accept(">"):
-            name = self._name()
-            self.expect(":")
-            bounds = [self.type()] if self.peek() in ("L", "T", "[") else []  # The class bound may be absent.
-            while self.accept(":"):
-                bounds.append(self.type())
-            parameters.append(TypeParameter(name, () if bounds == [OBJECT] else tuple(bounds)))
-        return tuple(parameters)
-
-    def type(self, depth: int = 0) -> Type:
-        if self.accept("L"):
-            return self._class_type(depth)
-        if self.accept("["):
-            return ArrayType(self.type(_deeper(depth)))
-        if self.accept("T"):
-            variable = TypeName(self._name())
-            self.expect(";")
-            return variable
-        primitive = _PRIMITIVES.get(self.peek())
-        if primitive is None:
-            raise self._malformed()
-        self._at += 1
-        return primitive
-
-    def peek(self) -> str:
-        """The next character, which is empty at the end."""
-        return self._text[self._at : self._at + 1]
-
-    def accept(self, character: str) -> bool:
-        if self._text[self._at : self._at + 1] != character:
-            return False
-        self._at += 1
-        return True
-
-    def expect(self, character: str) -> None:
-        if not self.accept(character):
-            raise self._malformed()
-
-    def _class_type(self, depth: int) -> ClassType:
-        type_ = ClassType(self._name().replace("/", "."), self._arguments(depth))
-        while self.accept("."):
-            depth = _deeper(depth)
-            outer = type_ if type_.arguments or type_.outer else None
-            type_ = ClassType(f"{type_.name}${self._name()}", self._arguments(depth), outer)
-        self.expect(";")
-        return type_
-
-    def _arguments(self, depth: int) -> tuple[Type, ...]:
-        if not self.accept("<"):
-            return ()
-        depth = _deeper(depth)
-        arguments: list[Type] = []
-        while not self.accept(">"):
-            if self.accept("*"):
-                arguments.append(Wildcard())
-            elif self.accept("+"):
-                arguments.append(Wildcard(upper=self.type(depth)))
-            elif self.accept("-"):
-                arguments.append(Wildcard(lower=self.type(depth)))
-            else:
-                arguments.append(self.type(depth))
-        return tuple(arguments)
-
-    def _name(self) -> str:
-        match = _NAME.match(self._text, self._at)
-        if match is None:
-            raise self._malformed()
-        self._at = match.end()
-        return match.group()
-
-    def _malformed(self) -> LibraryError:
-        return LibraryError(f"malformed signature {self._text[:80]!r}")
+def _type_parameters(text: str) -> tuple[tuple[TypeParameter, ...], int]:
+    """Like the functions below, it returns what it read and the offset after that."""
+    if text[:1] != "<":
+        return (), 0
+    parameters, at = [], 1
+    while text[at : at + 1] != ">":
+        name, at = _name(text, at)
+        at = _after(":", text, at)
+        bounds: list[Type] = []
+        if text.startswith(("L", "T", "["), at):  # The class bound may be absent.
+            bound, at = _type(text, at)
+            bounds.append(bound)
+        while text.startswith(":", at):
+            bound, at = _type(text, at + 1)
+            bounds.append(bound)
+        parameters.append(TypeParameter(name, () if bounds == [OBJECT] else tuple(bounds)))
+    return tuple(parameters), at + 1
 
 
-def _deeper(depth: int) -> int:
-    if depth >= MAX_DEPTH:
-        raise LibraryError(f"a type is nested more than {MAX_DEPTH} deep")
-    return depth + 1
+def _type(text: str, at: int, depth: int = 0) -> tuple[Type, int]:
+    if depth > MAX_DEPTH:
+        raise LibraryError(_TOO_DEEP)
+    kind = text[at : at + 1]
+    if kind == "L":
+        return _class_type(text, at + 1, depth)
+    if kind == "T":
+        name, at = _name(text, at + 1)
+        return TypeName(name), _after(";", text, at)
+    if kind == "[":
+        element, at = _type(text, at + 1, depth + 1)
+        return ArrayType(element), at
+    if kind not in _PRIMITIVES:
+        raise _malformed(text)
+    return _PRIMITIVES[kind], at + 1
+
+
+def _class_type(text: str, at: int, depth: int) -> tuple[ClassType, int]:
+    prefix, outer = "", None
+    for level in range(depth, MAX_DEPTH + 1):
+        name, at = _name(text, at)
+        arguments, at = _arguments(text, at + 1, level + 1) if text[at : at + 1] == "<" else ((), at)
+        type_ = ClassType(prefix + name.replace("/", "."), arguments, outer)
+        if text[at : at + 1] == ";":
+            return type_, at + 1
+        prefix, outer = f"{type_.name}$", type_ if arguments or outer else None
+        at = _after(".", text, at)
+    raise LibraryError(_TOO_DEEP)
+
+
+def _arguments(text: str, at: int, depth: int) -> tuple[tuple[Type, ...], int]:
+    arguments: list[Type] = []
+    while (kind := text[at : at + 1]) != ">":
+        argument: Type
+        if kind == "*":
+            argument, at = Wildcard(), at + 1
+        elif kind in ("+", "-"):
+            bound, at = _type(text, at + 1, depth)
+            argument = Wildcard(upper=bound) if kind == "+" else Wildcard(lower=bound)
+        else:
+            argument, at = _type(text, at, depth)
+        arguments.append(argument)
+    return tuple(arguments), at + 1
+
+
+def _name(text: str, at: int) -> tuple[str, int]:
+    if (match := _NAME.match(text, at)) is None:
+        raise _malformed(text)
+    return match[0], match.end()
+
+
+def _after(character: str, text: str, at: int) -> int:
+    if text[at : at + 1] != character:
+        raise _malformed(text)
+    return at + 1
+
+
+def _malformed(text: str) -> LibraryError:
+    return LibraryError(f"malformed signature {text[:80]!r}")

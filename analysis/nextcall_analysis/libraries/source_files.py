@@ -6,14 +6,6 @@ from nextcall_analysis.libraries.files import Files
 from nextcall_analysis.text import SourceRefused, decode_source
 
 
-def list_sources(files: Files, faults: Faults) -> list[str]:
-    try:
-        return [entry for entry in files.names() if entry.endswith(".java")]
-    except READ_ERRORS as error:
-        faults.report(error)
-        return []
-
-
 def read_text(files: Files, entry: str, faults: Faults) -> bytes | None:
     try:
         data = files.read(entry)
@@ -23,15 +15,12 @@ def read_text(files: Files, entry: str, faults: Faults) -> bytes | None:
         return None
 
 
-def stem_of(entry: str) -> str:
-    return entry.rpartition("/")[2].removesuffix(".java")
-
-
 def declared_classes(text: bytes, entry: str, faults: Faults) -> dict[str, ClassDeclaration]:
     from nextcall_analysis.syntax.source_file import read_declarations  # A classpath of jars needs no parser.
 
+    stem = entry.rpartition("/")[2].removesuffix(".java")
     try:
-        return {declaration.name: declaration for declaration in read_declarations(text, stem_of(entry)).classes}
+        return {declaration.name: declaration for declaration in read_declarations(text, stem).classes}
     except RecursionError:
         faults.report(LibraryError("it is nested too deeply"), entry)
         return {}

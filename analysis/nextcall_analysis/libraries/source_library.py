@@ -1,15 +1,14 @@
 """A library of Java sources, each parsed when one of its classes is first wanted."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from nextcall_analysis.declarations import ClassDeclaration
 from nextcall_analysis.libraries.faults import Faults
-from nextcall_analysis.libraries.files import Files
+from nextcall_analysis.libraries.files import Files, listing_of
 from nextcall_analysis.libraries.names import is_identifier, possible_top_levels
-from nextcall_analysis.libraries.source_files import declared_classes, list_sources, read_text, stem_of
+from nextcall_analysis.libraries.source_files import declared_classes, read_text
 from nextcall_analysis.types import package_of
 
 _SPACE = rb"(?:\s|//[^\r\n]*+|/\*.*?\*/)"
@@ -50,19 +49,18 @@ class SourceLibrary:
     @cached_property
     def _entries(self) -> dict[str, dict[str, str]]:
         """By package and class, the file."""
-        folders = defaultdict(list)
-        for entry in list_sources(self._files, self._faults):
-            if is_identifier(stem_of(entry)):
-                folders[entry.rpartition("/")[0]].append(entry)
+        listing = listing_of(self._files, self._faults)
         packages: dict[str, dict[str, str]] = {}
-        for folder, entries in folders.items():
-            # One file speaks for a folder that is named after its package. Elsewhere each must be asked.
-            sampled = self._package_in(entries[0])
-            is_named_after = bool(sampled) and f"/{folder}".endswith(f"/{sampled}".replace(".", "/"))
-            for entry in entries:
-                package = sampled if is_named_after else self._package_in(entry)
+        for folder in listing.folders(".java"):
+            is_named_after = False
+            for stem in filter(is_identifier, listing.stems(folder, ".java")):
+                entry = f"{folder}{stem}.java"
+                # One file speaks for a folder that is named after its package. Elsewhere each must be asked.
+                if not is_named_after:
+                    package = self._package_in(entry)
+                    is_named_after = bool(package) and f"/{folder}".endswith(f"/{package}/".replace(".", "/"))
                 if package is not None:
-                    packages.setdefault(package, {}).setdefault(stem_of(entry), entry)
+                    packages.setdefault(package, {}).setdefault(stem, entry)
         return packages
 
     def _package_in(self, entry: str) -> str | None:

@@ -14,7 +14,9 @@ FILES = {"a/B.class": b"abc" * 500, "empty": b"", "größe.txt": Random(0).randb
 
 
 def contents(archive):
-    return {name: archive.read(name) for name in archive.names()}
+    listing = archive.listing()
+    names = [folder + name for folder in listing.folders("") for name in listing.stems(folder, "")]
+    return {name: archive.read(name) for name in names}
 
 
 @pytest.mark.parametrize("compression", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
