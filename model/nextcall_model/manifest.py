@@ -1,12 +1,13 @@
 """The model folder: one ONNX file, its vocabulary, and a JSON manifest that describes it."""
 
-import codecs
 from pathlib import Path
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
+
+from nextcall_analysis.text import decode_source
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
@@ -55,13 +56,13 @@ def read_model_file(folder: Path, name: str) -> bytes:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    data = read_model_file(folder, MANIFEST_FILE).removeprefix(codecs.BOM_UTF8)
+    data = decode_source(read_model_file(folder, MANIFEST_FILE))  # People edit it, and PowerShell saves UTF-16.
     try:
         version = msgspec.json.decode(data, type=_Versioned).format
         if version > FORMAT_VERSION:
             raise ModelError(f"{folder} has model format {version}, which needs a newer Nextcall")
         return msgspec.json.decode(data, type=Manifest)
-    except (msgspec.DecodeError, UnicodeDecodeError) as fault:
+    except (msgspec.DecodeError, RecursionError) as fault:
         raise ModelError(f"{folder / MANIFEST_FILE} is not a model's manifest: {fault}") from fault
 
 
@@ -69,7 +70,10 @@ def read_vocabulary(folder: Path) -> NDArray[np.uint32]:
     data = read_model_file(folder, VOCABULARY_FILE)
     if not data or len(data) % 4:
         raise ModelError(f"{folder / VOCABULARY_FILE} is cut short")
-    return np.frombuffer(data, "<u4")
+    vocabulary = np.frombuffer(data, "<u4")
+    if (vocabulary[1:] <= vocabulary[:-1]).any():
+        raise ModelError(f"{folder / VOCABULARY_FILE} is corrupt: its hashes are out of order")
+    return vocabulary
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

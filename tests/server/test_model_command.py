@@ -78,8 +78,12 @@ def test_an_archive_is_installed_from_a_url(team_model, tmp_path, kind, monkeypa
         (NETWORK_FILE, b"\x08\x01 not a network", "not a usable network"),
         (NETWORK_FILE, b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (manifest.MANIFEST_FILE, b'{"format": 999}', "newer Nextcall"),
+        (manifest.MANIFEST_FILE, '{"format": 999}'.encode("utf-16"), "newer Nextcall"),
+        (manifest.MANIFEST_FILE, b'{"more": ' + b"[" * 100_000, "not a model's manifest"),
+        (manifest.VOCABULARY_FILE, bytes(4) + b"zzzzaaaa", "out of order"),
         (COUNTS_FILE, b"\x81", "corrupt"),
     ],
+    ids=["network", "pointer", "newer", "utf-16", "nested", "vocabulary", "counts"],
 )
 def test_a_bad_model_is_refused_and_the_installed_one_stays(team_model, name, content, cause):
     model("install", team_model("good"))
