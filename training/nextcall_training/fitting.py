@@ -19,6 +19,7 @@ from torch.nn import functional
 from nextcall_model.batch import Batcher
 from nextcall_training.dataset import Lesson, forget, lesson_of, training_lessons
 from nextcall_training.export import tensors
+from nextcall_training.files import whole_file
 from nextcall_training.network import Network
 from nextcall_training.shards import BLOCK_EXAMPLES, Block, read_block
 
@@ -171,10 +172,8 @@ def _held_out_loss(network: Network, batcher: Batcher, blocks: Sequence[Block]) 
 
 
 def _save(state: dict[str, Any], path: Path) -> None:
-    unfinished = path.with_suffix(".part")
-    with unfinished.open("wb") as file:
+    with whole_file(path) as file:
         torch.save({name: part.state_dict() for name, part in state.items()}, file)
-    unfinished.replace(path)
 
 
 def _restore(state: dict[str, Any], path: Path) -> None:

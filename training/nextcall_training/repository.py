@@ -1,8 +1,9 @@
 """A folder of Java, indexed as the server would index it, and walked member by member."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import xxhash
 
@@ -16,13 +17,23 @@ from nextcall_model.encoding import Encoder
 from nextcall_model.usage import Scopes, Usage, file_usage, member_digest
 
 
-class WalkedMember(NamedTuple):
+@dataclass
+class WalkedMember:
     """Valid until the next member is walked, which replaces the index's local classes."""
 
     path: Path
     start: int
     trace: Trace
-    encoder: Encoder
+    scopes: Scopes
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.trace, self.scopes)
+
+
+def content_digest(text: bytes) -> int:
+    """The same for copies of a file, whatever their layout and line endings."""
+    return xxhash.xxh3_128_intdigest(b" ".join(text.split()))
 
 
 class Repository:
@@ -30,7 +41,7 @@ class Repository:
         self.workspace, self.usage = Workspace(project, warn), Usage()
         self.workspace.load(paths)
         # A copy would hold the answers to its original.
-        first_with = {xxhash.xxh128_digest(read_source(path)): path for path in sorted(self.workspace.files)[::-1]}
+        first_with = {content_digest(read_source(path)): path for path in sorted(self.workspace.files)[::-1]}
         self.paths = sorted(first_with.values())
         self.usage.update({path: file_usage(self.workspace, path, read_source(path)) for path in self.paths})
 
@@ -45,10 +56,6 @@ class Repository:
     def calls(self) -> int:
         return sum(usage.calls for usage in self.usage.files.values())
 
-    @property
-    def resolved_calls(self) -> int:
-        return sum(usage.resolved_calls for usage in self.usage.files.values())
-
     def members(self, path: Path, share: float = 1.0, instead: Scopes | None = None) -> Iterator[WalkedMember]:
         """`share` takes a sample that depends only on each member's text. `instead` replaces the usage around."""
         text, index = read_source(path), self.workspace.index_for(path)
@@ -57,4 +64,4 @@ class Repository:
             if digest % 10_000 < share * 10_000:
                 trace = walk(index, member, text[member.start : member.end])
                 scopes = instead or self.usage.around(path, self.usage.files[path], digest)
-                yield WalkedMember(path, member.start, trace, Encoder(trace, scopes))
+                yield WalkedMember(path, member.start, trace, scopes)

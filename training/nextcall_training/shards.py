@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from nextcall_model import pieces
 from nextcall_model.encoding import SIGNALS, Inputs
 from nextcall_training.examples import Example
+from nextcall_training.files import whole_file
 
 BLOCK_EXAMPLES = 256
 _ARRAYS = {
@@ -34,13 +34,14 @@ class Block(NamedTuple):
 
 
 def write_shard(path: Path, examples: Iterable[Example]) -> None:
-    """The file appears only when it is whole."""
-    unfinished, remaining = path.with_suffix(f".{uuid4().hex}.part"), iter(examples)
-    with pq.ParquetWriter(unfinished, _SCHEMA, compression="zstd", use_dictionary=False, write_statistics=False) as out:
+    remaining = iter(examples)
+    with (
+        whole_file(path) as file,
+        pq.ParquetWriter(file, _SCHEMA, compression="zstd", use_dictionary=False, write_statistics=False) as out,
+    ):
         while block := list(islice(remaining, BLOCK_EXAMPLES)):
             rows = [(e.kind, e.answer, *(array.tobytes() for array in (*e.inputs, e.offsets))) for e in block]
             out.write_table(pa.table(list(map(list, zip(*rows, strict=True))), schema=_SCHEMA))
-    unfinished.replace(path)
 
 
 def blocks_of(shards: Iterable[Path]) -> list[Block]:

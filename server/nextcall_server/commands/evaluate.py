@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nextcall_server.commands.failure import fail
+from nextcall_server.commands.options import Classpath, check_report, checked_libraries, real_path, warn
 
 if TYPE_CHECKING:
     from nextcall_model.ranker import Ranker
@@ -23,9 +24,7 @@ def evaluate(
     compare: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", help="Another model, to set beside it. Repeatable.")
     ] = None,
-    classpath: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="One more jar, aar, class or source folder. Repeatable.")
-    ] = None,
+    classpath: Classpath = None,
     sample: Annotated[
         int, typer.Option(metavar="N", min=0, help="Sites of each kind from each repository; 0 takes all.")
     ] = 400,
@@ -36,8 +35,11 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure how often the name that was written in a repository would have been offered first."""
-    roots = list(dict.fromkeys(Path(os.path.realpath(folder)) for folder in repositories))
-    _check_paths(repositories, classpath or (), report)
+    for folder in repositories:
+        if not os.path.isdir(folder):
+            fail(f"{folder} is not a folder")
+    roots, libraries = list(dict.fromkeys(map(real_path, repositories))), checked_libraries(classpath)
+    check_report(report)
 
     import msgspec
     from rich.console import Console
@@ -52,7 +54,7 @@ def evaluate(
     models, findings = _load_models(model, compare or (), roots[0]), {}
     for name, root in zip(_names(roots), roots, strict=True):
         with Console(stderr=True).status(Text(f"Indexing {name}")) as status:
-            repository = _open(root, classpath or ())
+            repository = _open(root, libraries)
             status.update(Text(f"Ranking in {name}"))
             findings[name] = examine(repository, models, sample, seed)
     results = summarize(findings, sample, seed)
@@ -70,18 +72,6 @@ def evaluate(
             fail(f"cannot write {report}: {error.strerror}")
 
 
-def _check_paths(repositories: Sequence[Path], classpath: Sequence[Path], report: Path | None) -> None:
-    """Before the minute's work, not after it."""
-    for folder in repositories:
-        if not os.path.isdir(folder):
-            fail(f"{folder} is not a folder")
-    for library in classpath:
-        if not os.path.exists(library):
-            fail(f"there is no library at {library}")
-    if report and (os.path.isdir(report) or not os.path.isdir(report.parent)):
-        fail(f"cannot write {report}: " + ("it is a folder" if os.path.isdir(report) else "its folder does not exist"))
-
-
 def _names(folders: Sequence[Path]) -> list[str]:
     """Each folder's own name, or its path where two share one."""
     names = [folder.name for folder in folders]
@@ -94,7 +84,7 @@ def _load_models(chosen: Path | None, others: Sequence[Path], root: Path) -> "di
     from nextcall_server.models import load_ranker
     from nextcall_server.settings import load_settings
     from nextcall_training.evaluation.baselines import ALPHABETICAL, COUNTS, FREQUENCY
-    from nextcall_training.evaluation.results import printable
+    from nextcall_training.files import printable
 
     try:
         rankers = [Ranker(Path(os.path.abspath(folder))) for folder in filter(None, (chosen, *others))]
@@ -103,30 +93,25 @@ def _load_models(chosen: Path | None, others: Sequence[Path], root: Path) -> "di
     if not chosen:
         # One small site at a time is no work for a GPU, and the CPU's figures are repeatable.
         settings = load_settings([root], {"device": "cpu"}, _ignore)
-        rankers[:0] = filter(None, [load_ranker(settings, [root], _ignore, _warn)])
+        rankers[:0] = filter(None, [load_ranker(settings, [root], _ignore, warn)])
     by_folder = {ranker.folder: ranker for ranker in rankers}
     names = _names([*by_folder, *map(Path, (COUNTS, FREQUENCY, ALPHABETICAL))])
     return dict(zip(map(printable, names), by_folder.values(), strict=False))
 
 
-def _open(root: Path, classpath: Sequence[Path]) -> "Repository":
+def _open(root: Path, libraries: Sequence[Path]) -> "Repository":
     from nextcall_analysis.project.discovery import discover
     from nextcall_analysis.project.sources import source_files
     from nextcall_server.settings import load_settings
     from nextcall_training.repository import Repository
 
-    settings = load_settings([root], {}, _warn)
-    libraries = [*settings.classpath, *(Path(os.path.abspath(library)) for library in classpath)]
-    project = discover([root], libraries, settings.java_home, settings.exclude)
+    settings = load_settings([root], {}, warn)
+    project = discover([root], [*settings.classpath, *libraries], settings.java_home, settings.exclude)
     for problem in project.problems:
-        _warn(problem)
+        warn(problem)
     if not (paths := source_files(project, settings.exclude)):
         fail(f"there are no Java files in {root}")
-    return Repository(project, paths, _warn)
-
-
-def _warn(message: str) -> None:
-    print(f"nextcall: warning: {message}", file=sys.stderr)
+    return Repository(project, paths, warn)
 
 
 def _ignore(_: str) -> None:

@@ -1,6 +1,5 @@
 """`nextcall train`."""
 
-import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nextcall_server.commands.failure import fail
+from nextcall_server.commands.options import Classpath, check_report, checked_libraries, real_path, warn
 
 _TRAIN_EXTRA = ("onnx", "pyarrow", "torch")
 _INTERRUPTED = 130
@@ -19,9 +19,7 @@ def train(
         list[str], typer.Argument(metavar="REPO...", help="Folders, git URLs (URL or URL#BRANCH) and source archives.")
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The model's folder: a new one, or an earlier model's.")],
-    classpath: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="One more jar, aar, class or source folder. Repeatable.")
-    ] = None,
+    classpath: Classpath = None,
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Files to leave out, as in .gitignore. Repeatable.")
     ] = None,
@@ -47,14 +45,10 @@ def train(
     _require("training", "train", *_TRAIN_EXTRA, *(["tensorboard"] if tensorboard else []))
     if scheduler:
         _require("--scheduler", "cluster", "distributed")
-    libraries = tuple(map(_real, classpath or ()))
-    for library in libraries:
-        if not os.path.exists(library):
-            fail(f"there is no library at {library}")
-    if report and (os.path.isdir(report) or not os.path.isdir(report.parent)):
-        fail(f"cannot write {report}: name a file in a folder that exists")
+    libraries = checked_libraries(classpath)
+    check_report(report)
     for inside in (report, tensorboard, cache):
-        if inside and _real(inside).is_relative_to(_real(out)):
+        if inside and real_path(inside).is_relative_to(real_path(out)):
             fail(f"{inside} is inside --out, which holds the model alone: choose another place")
 
     from nextcall_model.manifest import ModelError
@@ -65,13 +59,13 @@ def train(
     from nextcall_training.team.options import Layout, Options
 
     def layout_of(root: Path) -> Layout:
-        settings = load_settings([root], {}, lambda line: print(f"nextcall: warning: {line}", file=sys.stderr))
+        settings = load_settings([root], {}, warn)
         return Layout((*settings.classpath, *libraries), settings.java_home, (*settings.exclude, *(exclude or ())))
 
     options = Options(
         places=tuple(repositories),
-        out=_real(out),
-        cache=_real(cache or USER_FOLDERS.user_cache_path / "training"),
+        out=real_path(out),
+        cache=real_path(cache or USER_FOLDERS.user_cache_path / "training"),
         layout_of=layout_of,
         sample=sample,
         epochs=epochs,
@@ -92,7 +86,8 @@ def train(
     except (TeamError, ModelError) as error:
         fail(str(error))
     except OSError as error:
-        fail(f"{error}. Once that is mended, add --resume to go on")
+        place = error.filename or f"{options.cache} or {options.out}"  # A write that fails names no file.
+        fail(f"{error.strerror or error}: {place}. Once that is mended, add --resume to go on")
     except KeyboardInterrupt:
         print("nextcall: interrupted; add --resume to go on", file=sys.stderr)
         raise SystemExit(_INTERRUPTED) from None
@@ -101,7 +96,3 @@ def train(
 def _require(purpose: str, extra: str, *modules: str) -> None:
     if missing := [module for module in modules if find_spec(module) is None]:
         fail(f"{purpose} needs {missing[0]}: install Nextcall with its `{extra}` extra, as `nextcall[{extra}]`")
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

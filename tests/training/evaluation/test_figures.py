@@ -4,7 +4,7 @@ import pytest
 from nextcall_model.manifest import SHIPPED_MODEL
 from nextcall_model.ranker import Ranker
 from nextcall_model.ranking import CountScorer
-from nextcall_training.evaluation import evaluate, examine
+from nextcall_training.evaluation import examine, summarize
 from nextcall_training.evaluation.estimates import accuracy, estimate
 from nextcall_training.evaluation.questions import Kind
 from snippets import complete
@@ -38,9 +38,18 @@ def test_a_whole_call_needs_the_right_receiver(tmp_path):
     assert usual == [1] * 5 and odd != 1
 
 
+def results_of(repository, scorers):
+    return summarize({"a": examine(repository, scorers, 0, 0)}, 0, 0)
+
+
+def test_a_copy_with_other_line_endings_counts_once(tmp_path):
+    files = BELFRY | {"old/Tower.java": BELFRY["Tower.java"].replace("\n", "\r\n")}
+    assert results_of(repository_of(tmp_path, files), {}).mean.files == len(BELFRY)
+
+
 def test_an_unresolved_call_is_a_miss_and_is_not_dropped(tmp_path):
     code = "class A { void f(Bell b, Ladder l) { b.toll(); l.climb(); } }"
-    results = evaluate({"a": repository_of(tmp_path, {"Bell.java": BELL, "A.java": code})}, {}, 0, 0)
+    results = results_of(repository_of(tmp_path, {"Bell.java": BELL, "A.java": code}), {})
     everything, resolved = (split[Kind.CALL]["counts"] for split in (results.mean.kinds, results.mean.resolved))
     assert (everything.sites, everything.listed.value) == (2, 0.5)
     assert (resolved.sites, resolved.listed.value) == (1, 1.0)
@@ -74,16 +83,9 @@ def test_ghost_text_is_wrong_where_a_statement_starts_with_something_else(tmp_pa
         "Bell.java": BELL.replace("return true;", ""),
         "A.java": f"class A {{ {habit} void g(Bell bell) {{ return; }} }}",
     }
-    results = evaluate({"a": repository_of(tmp_path, files)}, {"sure": CocksureCounts()}, 0, 0)
+    results = results_of(repository_of(tmp_path, files), {"sure": CocksureCounts()})
     row = results.mean.ghost_text["statement_start"]["sure"][-1]
     assert (row.sites, row.shown.value, row.right.value) == (4, 1.0, 0.75)
-
-
-def test_paths_choose_the_sites_but_the_other_files_still_count(tmp_path):
-    repository = repository_of(tmp_path, BELFRY | {"New.java": "class New { void f(Bell bell) { bell.ring(); } }"})
-    mean = evaluate({"a": repository}, {}, 0, 0, [tmp_path / "New.java"]).mean
-    found = mean.kinds[Kind.CALL]["counts"]
-    assert (mean.files, found.sites, found.top1.value) == (1, 1, 1.0)
 
 
 def test_repositories_weigh_the_same():

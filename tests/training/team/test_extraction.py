@@ -92,5 +92,6 @@ def test_few_resolved_calls_come_with_the_command_that_fetches_libraries(tmp_pat
         ("A.java", "import x.GeneratedValue;\nclass A { @GeneratedValue long id; @Generated void f() { } }", False),
     ],
 )
-def test_generated_files_are_told_from_written_ones(path, text, expected):
-    assert is_generated(Path(path), text.encode()) == expected
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_generated_files_are_told_from_written_ones(path, text, expected, ending):
+    assert is_generated(Path(path), f"package a;\n{text}".replace("\n", ending).encode()) == expected

@@ -110,3 +110,17 @@ def test_an_archive_that_is_too_big_or_cut_short_is_refused(tmp_path, name):
         (tmp_path / name).write_bytes(whole[:length])
         with pytest.raises(TeamError, match="not a whole"):
             unpack(place, tmp_path / str(length), 10**6)
+
+
+def test_an_archive_that_cannot_be_unpacked_is_named_with_the_cause(tmp_path):
+    with pytest.raises(TeamError, match=r"cannot unpack .*a\.zip in .*: \w"):
+        unpack(pack(tmp_path / "a.zip", {"src": b"", "src/A.java": b""}), tmp_path / "clash", 100)
+
+
+@pytest.mark.parametrize(("whole", "damaged"), [("ü".encode(), b"\xff\xff"), (b"BZh", b"BZ?")])
+def test_a_zip_with_a_damaged_name_or_stream_is_refused(tmp_path, whole, damaged):
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("Bücher.java", "class A { }")
+    path.write_bytes(path.read_bytes().replace(whole, damaged))
+    with pytest.raises(TeamError, match="not a whole"):
+        unpack(str(path), tmp_path / "unpacked", 100)

@@ -1,6 +1,6 @@
 """Put a repository's questions to each ranker, and note where the right answer stood."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -66,7 +66,7 @@ class _SharedEncoder(Encoder):
     """Encodes each site once for all the rankers."""
 
     def __init__(self, member: WalkedMember) -> None:
-        super().__init__(member.trace, member.encoder.scopes)
+        super().__init__(member.trace, member.scopes)
         self._known: dict[tuple[int, str | None, int], Encoded | None] = {}
 
     def encode(self, site: Site, groups: Sequence[Group]) -> Encoded | None:
@@ -76,21 +76,19 @@ class _SharedEncoder(Encoder):
         return self._known[key]
 
 
-def examine(
-    repository: Repository, scorers: Mapping[str, Scorer], sample: int, seed: int, paths: Collection[Path] | None = None
-) -> Findings:
+def examine(repository: Repository, scorers: Mapping[str, Scorer], sample: int, seed: int) -> Findings:
+    """Ranks `sample` sites of each kind, or all if it is 0. The baselines are added after the scorers."""
     scorers = {**scorers, **baseline_scorers()}
-    chosen = repository.paths if paths is None else sorted(set(paths).intersection(repository.paths))
-    usages = [repository.usage.files[path] for path in chosen]
+    usages = repository.usage.files.values()
     findings = Findings(
         repository.workspace.project.roots[0],
-        len(chosen),
+        len(usages),
         sum(usage.calls for usage in usages),
         sum(usage.resolved_calls for usage in usages),
         (*scorers, ALPHABETICAL),
         {name: scorer.manifest.confidence for name, scorer in scorers.items() if isinstance(scorer, Ranker)},
     )
-    for member, questions in draw(repository, chosen, sample, seed):
+    for member, questions in draw(repository, repository.paths, sample, seed):
         encoder = _SharedEncoder(member)
         for question in questions:
             if question.kind is Kind.GHOST_TEXT:

@@ -14,6 +14,7 @@ from nextcall_analysis.text import read_source
 from nextcall_training.evaluation.estimates import Accuracy, Estimate, accuracy, estimate
 from nextcall_training.evaluation.examination import MORE_LETTERS, Findings, GhostOutcome, Mistake, Outcome
 from nextcall_training.evaluation.questions import Kind, Origin
+from nextcall_training.files import printable
 
 MISSES_LISTED = 25
 EVERYWHERE = "everywhere"
@@ -68,11 +69,6 @@ def summarize(findings: Mapping[str, Findings], sample: int, seed: int) -> Resul
     found = list(findings.values())
     each = {printable(name): _summary([one]) for name, one in findings.items()}
     return Results(found[0].rankers, found[0].confidences, sample, seed, _summary(found), each, _misses(findings))
-
-
-def printable(path: str | Path) -> str:
-    """A file's name need not be valid text."""
-    return os.fsencode(path).decode(errors="replace")
 
 
 def _summary(found: Sequence[Findings]) -> Summary:

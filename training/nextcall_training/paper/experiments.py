@@ -13,6 +13,7 @@ import xxhash
 from nextcall_model.manifest import NETWORK_FILE, read_model_file
 from nextcall_model.ranker import Ranker
 from nextcall_training.evaluation.folders import open_folder
+from nextcall_training.files import whole_file
 from nextcall_training.paper.sentences import Sentence, sentences_of, tested_calls
 from nextcall_training.paper.side_by_side import rank_sample
 from nextcall_training.paper.suggestion import Ranks, ranks_by_frequency, ranks_by_scores
@@ -101,11 +102,9 @@ class Experiments:
 
 
 def _keep(path: Path, result: object) -> None:
-    """The file appears only when it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(msgspec.json.encode(result))
-    unfinished.replace(path)
+    with whole_file(path) as file:
+        file.write(msgspec.json.encode(result))
 
 
 def _kept(path: Path, type_: type[_Kept]) -> _Kept:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from nextcall_analysis.sites.site import Role, Site, SiteKind
 from nextcall_analysis.syntax.source_file import read_outline
 from nextcall_analysis.text import read_source
-from nextcall_training.evaluation.results import printable
+from nextcall_training.files import printable
 from nextcall_training.repository import Repository
 
 END = "<eom>"

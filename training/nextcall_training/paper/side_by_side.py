@@ -6,7 +6,7 @@ from random import Random
 from nextcall_model.ranking import Scorer, rank
 from nextcall_training.evaluation.examination import position_of
 from nextcall_training.evaluation.questions import Kind, Question, questions_in
-from nextcall_training.evaluation.results import printable
+from nextcall_training.files import printable
 from nextcall_training.paper.sentences import Call
 from nextcall_training.repository import Repository
 

@@ -21,7 +21,7 @@ from nextcall_training.team import TeamError
 SUFFIXES = (".zip", ".jar", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 MAX_ENTRIES = 500_000
 _TIMEOUT_SECONDS = 30
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def is_download(place: str) -> bool:
@@ -40,7 +40,9 @@ def unpack(place: str, folder: Path, max_bytes: int) -> None:
     with _download(place, max_bytes) if is_download(place) else open(place, "rb") as archive:
         try:
             _extract(archive, name, folder, max_bytes)
-        except _DAMAGE as fault:
+        except (*_DAMAGE, OSError) as fault:
+            if isinstance(fault, OSError) and fault.errno:  # gzip and bzip2 report damage as an OSError without one.
+                raise TeamError(f"cannot unpack {name} in {folder}: {fault.strerror}") from fault
             archive.seek(0)
             if archive.read(64).startswith(b"version https://git-lfs"):
                 raise TeamError(f"{name} is a Git LFS pointer: run `git lfs pull`") from fault
@@ -51,13 +53,13 @@ def _extract(archive: IO[bytes], name: str, folder: Path, max_bytes: int) -> Non
     total = 0
     for count, (inside, size, open_entry) in enumerate(_entries(archive), 1):
         path = PureWindowsPath(inside)  # It knows both separators, and drives.
-        if path.anchor or ".." in path.parts:
+        target = folder.joinpath(*path.parts)  # On Windows, a later part such as `d:x` starts a new path too.
+        if path.anchor or ".." in path.parts or not target.is_relative_to(folder):
             raise TeamError(f"{name} has a path outside itself, {inside!r}: pack it again with relative paths")
         total += size
         if total > max_bytes or count > MAX_ENTRIES:
             raise TeamError(f"{name} holds more than the limit of {max_bytes // 10**6:,} MB or {MAX_ENTRIES:,} files")
         if open_entry and (source := open_entry()):
-            target = folder.joinpath(*path.parts)
             target.parent.mkdir(parents=True, exist_ok=True)
             with source, target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)

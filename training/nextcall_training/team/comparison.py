@@ -103,7 +103,7 @@ def rank_calls(
         encoders = {}
         for name in models:
             encoders[_AS_NEW, name] = Encoder(member.trace, as_new[name])
-            encoders[_WITH_HISTORY, name] = Encoder(member.trace, replace(member.encoder.scopes, team=teams[name]))
+            encoders[_WITH_HISTORY, name] = Encoder(member.trace, replace(member.scopes, team=teams[name]))
         for question in questions:
             if question.kind is Kind.CALL and (origin := _ORIGINS.get(question.origin)):
                 yield [

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
+from nextcall_training.files import printable
+
 _WIDEST = 1000
 
 
@@ -19,12 +21,12 @@ class Display:
         self._warned: set[str] = set()
 
     def say(self, line: str) -> None:
-        self._out.print(line, soft_wrap=True)
+        self._out.print(printable(line), soft_wrap=True)
 
     def warn(self, line: str) -> None:
         if line not in self._warned:
             self._warned.add(line)
-            self._errors.print(f"nextcall: warning: {line}".encode(errors="replace").decode(), soft_wrap=True)
+            self._errors.print(printable(f"nextcall: warning: {line}"), soft_wrap=True)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
         columns = (Column(text, justify="left" if at < text_columns else "right") for at, text in enumerate(headings))

@@ -19,6 +19,6 @@ def is_generated(relative: Path, text: bytes) -> bool:
     """By its folder, or by what stands above its first class."""
     if any(folder == "generated" or folder.startswith("generated-") for folder in relative.parts[:-1]):
         return True
-    first_class = _FIRST_CLASS.search(text, 0, _HEAD_BYTES)
-    head = text[: first_class.start() if first_class else _HEAD_BYTES]
+    start = text[:_HEAD_BYTES].replace(b"\r", b"\n")  # A lone CR ends a line in Java, but not for `re`.
+    head = _FIRST_CLASS.split(start, maxsplit=1)[0]
     return bool(_ANNOTATION.search(head) or _NOTICE.search(head))

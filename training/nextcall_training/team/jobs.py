@@ -11,7 +11,6 @@ from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 import pyarrow as pa
-import xxhash
 from msgspec import Struct
 
 from nextcall_analysis.project.model import Project
@@ -21,7 +20,7 @@ from nextcall_analysis.workspace import Workspace
 from nextcall_model.team_counts import read_team_counts
 from nextcall_model.usage import FileUsage, Scopes, Usage, file_usage
 from nextcall_training.examples import examples_of
-from nextcall_training.repository import Repository
+from nextcall_training.repository import Repository, content_digest
 from nextcall_training.shards import Block, blocks_of, write_shard
 from nextcall_training.team import TeamError
 from nextcall_training.team.generated import is_generated
@@ -29,6 +28,7 @@ from nextcall_training.team.store import Store, extraction_version, key_of
 
 CALLS_PER_FILE = 150  # Examples come from about this many at most, so that a few long files do not fill the sample.
 # A workspace remembers each class that it has met, and most of all while it extracts. So it is opened afresh at times.
+# A large one, which takes longer to open, serves more files each time: that keeps the cost linear.
 _FILES_PER_OPENING, _EXTRACTION_WEIGHT = 2_000, 10
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Skipped(NamedTuple):
 class Declared(NamedTuple):
     path: Path
     key: str  # Of its SourceFile in the store.
-    content: int  # A hash that overlooks layout and line endings.
+    content: int  # Its `content_digest`.
     lines: int
     package: str
     imports: tuple[str, ...]
@@ -71,7 +71,7 @@ class View(Struct, frozen=True):
     usages: tuple[tuple[Path, str], ...] = ()
     team: tuple[str, ...] = ()  # The other repositories' names.
     counts_folder: Path | None = None
-    counts_version: str = ""
+    counts_version: str = ""  # Changes the view's key, so that a Dask worker reads the new counts.
 
 
 class Opened:
@@ -92,10 +92,13 @@ class Opened:
 
     @cached_property
     def repository(self) -> Repository:
+        files = {path: self.store.read(key, FileUsage) for path, key in self.view.usages}
+        team = read_team_counts(self.view.counts_folder) if self.view.counts_folder else {}
+        for file in files.values():
+            team.pop(file.identity, None)  # Or else the repository's own counts would be held twice.
         usage = Usage()
-        if self.view.counts_folder:
-            usage.use_team(read_team_counts(self.view.counts_folder))
-        usage.update({path: self.store.read(key, FileUsage) for path, key in self.view.usages})
+        usage.use_team(team)
+        usage.update(files)
         return Repository.indexed(self.workspace, usage)
 
     def as_new(self, path: Path) -> Scopes:
@@ -127,7 +130,7 @@ def run(
         raise TeamError("a worker runs another version of Nextcall: install the same one on every machine")
     with _ONE_AT_A_TIME:
         opened = _open(store, view)
-        if opened.files_done > _FILES_PER_OPENING:
+        if opened.files_done > max(_FILES_PER_OPENING, len(opened.view.declarations) // 2):
             _open.cache_clear()
             opened = _open(store, view)
         if not opened.files_done:
@@ -162,7 +165,7 @@ def declare(opened: Opened, path: Path) -> Declared:
     return Declared(
         path,
         key,
-        xxhash.xxh3_128_intdigest(b" ".join(text.split())),
+        content_digest(text),
         len(text.splitlines()),
         header.package if header else "",
         (*header.imports, *header.static_imports) if header else (),

@@ -7,7 +7,6 @@ import msgspec
 
 from nextcall_model.manifest import SHIPPED_MODEL, ModelError, write_manifest
 from nextcall_model.ranker import Ranker
-from nextcall_training.export import save_model
 from nextcall_training.team import TeamError
 from nextcall_training.team.comparison import NEW, PREVIOUS, SHIPPED, Comparison, compare, report
 from nextcall_training.team.display import Display
@@ -16,7 +15,6 @@ from nextcall_training.team.preparation import Prepared, prepare
 from nextcall_training.team.ranks import from_leader, is_leader, process_group
 from nextcall_training.team.replacing import check_replaceable, replace_model
 from nextcall_training.team.store import Store
-from nextcall_training.team.tuning import tune
 
 
 def train(options: Options) -> None:
@@ -33,6 +31,10 @@ def train(options: Options) -> None:
 
     with process_group():
         prepared = from_leader(begin)
+        # Only now that the workers have ended, so that PyTorch's memory does not come on top of theirs.
+        from nextcall_training.export import save_model
+        from nextcall_training.team.tuning import tune
+
         network, batcher, manifest = tune(prepared, options, folder, display)
     if not is_leader():
         return
@@ -50,7 +52,7 @@ def train(options: Options) -> None:
     _refuse_if_worse(comparison, options, has_previous=PREVIOUS in models, display=display)
 
     replace_model(candidate, options.out)
-    display.say(f"Wrote the model to {options.out}.".encode(errors="replace").decode())
+    display.say(f"Wrote the model to {options.out}.")
     shutil.rmtree(folder, ignore_errors=True)
     store.prune()
 

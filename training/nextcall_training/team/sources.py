@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import xxhash
 
+from nextcall_training.files import printable, remove_folder
 from nextcall_training.team import TeamError
 from nextcall_training.team.archives import SUFFIXES, is_download, unpack, without_secrets
 
@@ -27,7 +28,7 @@ def obtain(place: str, checkouts: Path) -> Source:
     """A URL or an archive always lands in the same folder, so that the next run finds its results in the cache."""
     if os.path.isdir(place):
         root = Path(os.path.realpath(place))
-        return Source(_printable(root.name or place), root)
+        return Source(printable(root.name or place), root)
     is_file = os.path.isfile(place)
     if not is_file and not _GIT_URL.fullmatch(place):
         raise TeamError(f"there is no folder or archive at {without_secrets(place)!r}, and it is not a git URL")
@@ -35,12 +36,12 @@ def obtain(place: str, checkouts: Path) -> Source:
     last = os.path.basename(address) if is_file else re.split(r"[/:]", address.partition("#")[0].rstrip("/"))[-1]
     root = checkouts / xxhash.xxh3_64_hexdigest(os.fsencode(address))
     if is_file or (is_download(place) and last.lower().endswith(SUFFIXES)):
-        shutil.rmtree(root, ignore_errors=True)
+        remove_folder(root)
         unpack(place, root, MAX_ARCHIVE_BYTES)
     else:
         _fetch(place, root)
     os.utime(root)  # It is in use, which keeps it from being pruned.
-    return Source(_printable(_SUFFIX.sub("", last) or last), root)
+    return Source(printable(_SUFFIX.sub("", last) or last), root)
 
 
 def _fetch(place: str, root: Path) -> None:
@@ -49,7 +50,8 @@ def _fetch(place: str, root: Path) -> None:
         raise TeamError(f"install git to train on {without_secrets(place)}, or give a folder or an archive")
     url, _, branch = place.partition("#")
     root.mkdir(parents=True, exist_ok=True)
-    git = ["git", f"--git-dir={root / '.git'}", f"--work-tree={root}", "-c", "core.symlinks=false"]
+    git = ["git", f"--git-dir={root / '.git'}", f"--work-tree={root}"]
+    git += ["-c", "core.symlinks=false", "-c", "core.longpaths=true"]  # Java's paths outgrow Windows's old limit.
     # A git hook that runs us names its own index, which a checkout would overwrite.
     environment = os.environ | {"GIT_INDEX_FILE": str(root / ".git" / "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
     environment.setdefault("GIT_TERMINAL_PROMPT", str(int(os.isatty(0))))
@@ -58,13 +60,9 @@ def _fetch(place: str, root: Path) -> None:
             [*git, *step], cwd=root, env=environment, capture_output=True, text=True, errors="replace"
         )
         if done.returncode:
-            shutil.rmtree(root, ignore_errors=True)  # It may hold the lock of a git that was killed.
+            remove_folder(root)  # It may hold the lock of a git that was killed.
             complaint = _GIT_COMPLAINT.search(done.stderr)
             reason = re.sub(r"unable to access '.*?': ", "", complaint[1].strip()) if complaint else "git failed"
             raise TeamError(
                 f"cannot fetch {without_secrets(place)} ({without_secrets(reason)}): check that `git clone` reaches it"
             )
-
-
-def _printable(name: str) -> str:
-    return os.fsencode(name).decode(errors="replace")

@@ -1,19 +1,18 @@
 """What earlier runs worked out. Each result is one file, named by its inputs, so that machines can share the folder."""
 
 import os
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
-from uuid import uuid4
 
 import msgspec
 import xxhash
 
 from nextcall_model.code_version import code_version
+from nextcall_training.files import remove_folder, whole_file
 
 UNUSED_DAYS = 14
 _PRODUCERS = ("examples.py", "repository.py", "shards.py", "team/jobs.py")
@@ -69,12 +68,11 @@ class Store:
             for path in self.folder.glob(pattern):
                 with suppress(OSError):
                     if path.stat().st_mtime < oldest:
-                        (shutil.rmtree if path.is_dir() else os.unlink)(path)
+                        (remove_folder if path.is_dir() else os.unlink)(path)
 
     def _write(self, key: str, data: bytes) -> None:
-        unfinished = self.path(key).with_suffix(f".{uuid4().hex}.part")
-        unfinished.write_bytes(data)
-        unfinished.replace(self.path(key))
+        with whole_file(self.path(key)) as file:
+            file.write(data)
 
 
 def extraction_version() -> str:

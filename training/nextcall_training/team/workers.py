@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
@@ -57,6 +58,8 @@ class Workers:
 
 @contextmanager
 def local_processes(count: int | None) -> Iterator[Executor]:
+    if count is None and sys.platform == "linux":  # A container or a batch job may use only some of the cores.
+        count = len(os.sched_getaffinity(0))
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
