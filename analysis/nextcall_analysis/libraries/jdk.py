@@ -1,7 +1,9 @@
 """Finds and opens the JDK whose API is offered."""
 
 import os
+import re
 import shutil
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +16,8 @@ from nextcall_analysis.libraries.jdk_table import SHIPPED_TABLE, JdkTable
 from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.libraries.parameter_names import NamedLibrary
 
+_MACOS_JDKS = "Library/Java/JavaVirtualMachines/*"
+
 
 def find_java_home(setting: Path | None) -> Path | None:
     """The setting, then JAVA_HOME, then the JDK on PATH. Nothing is run.
@@ -25,6 +29,9 @@ def find_java_home(setting: Path | None) -> Path | None:
     candidates = [Path(home)] if (home := os.environ.get("JAVA_HOME")) else []
     programs = filter(None, map(shutil.which, ("javac", "java")))  # `java` may be a mere JRE's.
     candidates += [Path(os.path.realpath(program)).parent.parent for program in programs]
+    if sys.platform == "darwin":  # Its /usr/bin/java is a stub that runs the newest of these.
+        installed = [jdk for base in (Path("/"), Path.home()) for jdk in base.glob(_MACOS_JDKS)]
+        candidates += sorted(installed, key=lambda jdk: [*map(int, re.findall("[0-9]+", jdk.name))], reverse=True)
     return next(filter(None, map(_home_at, candidates)), None)
 
 
@@ -52,6 +59,6 @@ def _parts(java_home: Path, release: int | None, table: Library, warn: Callable[
 
 def _home_at(folder: Path) -> Path | None:
     """None for the folder above a version manager's shim, or above the stub that macOS has in /usr/bin."""
-    homes = (folder, folder / "Contents/Home")
+    homes = (folder, folder / "Contents/Home", folder / "libexec/openjdk.jdk/Contents/Home")  # The last is Homebrew's.
     marks = ("lib/ct.sym", "lib/jrt-fs.jar", "jre/lib/rt.jar", "lib/rt.jar", "release")
     return next((home for home in homes if any(os.path.isfile(home / mark) for mark in marks)), None)

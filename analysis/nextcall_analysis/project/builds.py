@@ -6,11 +6,10 @@ from pathlib import Path
 from nextcall_analysis.project.drafts import BuildDraft, Warn, contained
 from nextcall_analysis.project.files import read_properties
 from nextcall_analysis.project.gradle.files import BUILD_FILES, SETTINGS_FILES, build_root
-from nextcall_analysis.project.maven.effective import Poms
-from nextcall_analysis.project.maven.reader import read_maven
-from nextcall_analysis.project.maven.settings import read_settings
+from nextcall_analysis.project.walking import holds_home
 
 MAX_BUILDS = 200
+MAX_BUILDS_AT_HOME = 10
 
 _GRADLE_FILES = frozenset(BUILD_FILES + SETTINGS_FILES)
 _BUILD_FILES = _GRADLE_FILES | {"pom.xml"}
@@ -21,6 +20,13 @@ def read_builds(
 ) -> list[BuildDraft]:
     """The listing has shallow folders first. Where a folder has both builds, Maven's is the one we read exactly."""
     found = {folder: names for folder, names in listing.items() if not _BUILD_FILES.isdisjoint(names)}
+    if not found:
+        return []
+    # Each reader is imported only for a workspace that needs it.
+    from nextcall_analysis.project.maven.effective import Poms
+    from nextcall_analysis.project.maven.reader import read_maven
+    from nextcall_analysis.project.maven.settings import read_settings
+
     # A build within another's sources is a template, or test data.
     folders = [
         folder
@@ -32,11 +38,12 @@ def read_builds(
     shared: list[Poms] = []  # Builds with the same settings share their POMs, which are most of the work.
     builds: list[BuildDraft] = []
     claimed: set[Path] = set()
+    limit = MAX_BUILDS_AT_HOME if holds_home(roots) else MAX_BUILDS
     for folder in folders:
         if folder in claimed:
             continue
-        if len(builds) == MAX_BUILDS:
-            warn(f"Only the first {MAX_BUILDS} builds are read; {folder} and those after it are taken as plain folders")
+        if len(builds) == limit:
+            warn(f"Only the first {limit} builds are read; {folder} and those after it are taken as plain folders")
             break
         with contained(folder, warn):
             settings = read_settings(folder, warn)
@@ -47,7 +54,7 @@ def read_builds(
             if is_maven:
                 build = read_maven(folder, poms, look_above=folder in roots)
             else:
-                from nextcall_analysis.project.gradle.reader import read_gradle  # Slow to import.
+                from nextcall_analysis.project.gradle.reader import read_gradle
 
                 root = gradle_roots[folder]
                 build = read_gradle(root, [member for member, its in gradle_roots.items() if its == root], poms)

@@ -3,26 +3,26 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from os.path import normpath
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from nextcall_analysis.project.repository import Repository
 
 Warn = Callable[[str], None]
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     """One module. Drafts refer to each other by folder."""
 
     folder: Path
     artifact: str = ""  # The `group:name` that other builds know it by. The group may be empty.
-    source_folders: list[Path] = field(default_factory=list)  # These may lie outside the folder.
-    libraries: list[Path] = field(default_factory=list)
-    depends_on: list[Path] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
+    source_folders: list[Path] = []  # These may lie outside the folder.
+    libraries: list[Path] = []
+    depends_on: list[Path] = []
+    missing: list[str] = []
     release: int | None = None
     android_platform: Path | None = None
     sees_all_in: Path | None = None  # Its own dependencies are in doubt, so it sees every module under this folder.
@@ -36,8 +36,7 @@ class Draft:
             self.libraries.append(archive)
 
 
-@dataclass
-class BuildDraft:
+class BuildDraft(Struct):
     tool: Literal["maven", "gradle"]
     folder: Path
     modules: list[Draft]

@@ -12,6 +12,8 @@ from nextcall_analysis.text import SourceRefused, read_source
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\(.)")
+
 
 def read_text(path: Path, warn: Warn) -> str:
     """Lines end in LF. A file that does not exist is empty."""
@@ -50,8 +52,9 @@ def read_xml(path: Path, warn: Warn) -> "_Element":
 def read_properties(path: Path, warn: Warn) -> dict[str, str]:
     text = re.sub(r"\\\n[ \t]*", "", read_text(path, warn))
     entries = re.findall(r"^[ \t]*([^\s#!=:][^\s=:]*)[ \t]*[=: \t][ \t]*(.*)", text, re.MULTILINE)
-    return {key: re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescape, value.strip()) for key, value in entries}
+    return {key: _ESCAPE.sub(_unescape, value.strip()) for key, value in entries}
 
 
 def _unescape(escape: re.Match[str]) -> str:
-    return escape[1] if len(escape[1]) == 1 else chr(int(escape[1][1:], 16))
+    """A run of `\\u` escapes is UTF-16, where one character may take two."""
+    return escape[1] or bytes.fromhex(escape[0].replace("\\u", "")).decode("utf-16-be", "replace")

@@ -9,12 +9,11 @@ from nextcall_analysis.project.walking import Folder, walk
 
 def source_files(project: Project, exclude: Sequence[str] = ()) -> list[Path]:
     # Discovery took the same walk, and has put its warnings among the project's problems.
-    return [
-        Path(folder.path + name)
-        for folder, names in walk(project.roots, exclude, warn=lambda _: None)
-        for name in names
-        if _declares_classes(name) and folder.keeps(name)
-    ]
+    files: list[Path] = []
+    for folder, names in walk(project.roots, exclude, warn=lambda _: None):
+        if kept := [name for name in names if _declares_classes(name) and folder.keeps(name)]:
+            files += map(Path(folder.path).joinpath, kept)
+    return files
 
 
 def is_source(project: Project, path: Path, exclude: Sequence[str] = ()) -> bool:

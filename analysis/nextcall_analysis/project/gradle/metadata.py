@@ -1,9 +1,9 @@
 """What a published library brings to a compile classpath: by its `.module` file, or else by its POM."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from nextcall_analysis.project.files import read_text
 from nextcall_analysis.project.gradle.catalog import rich_version
@@ -13,15 +13,14 @@ from nextcall_analysis.project.maven.pom import Dependency
 from nextcall_analysis.project.maven.resolution import is_passed_on
 
 
-@dataclass
-class Component:
-    requests: list[Request] = field(default_factory=list)
-    constraints: dict[Name, str] = field(default_factory=dict)
+class Component(Struct):
+    requests: list[Request] = []
+    constraints: dict[Name, str] = {}
     file_names: list[str] | None = None  # None where the jar has the usual name.
     is_described: bool = True  # False if neither file is here.
 
 
-class _Dependency(msgspec.Struct):
+class _Dependency(Struct):
     group: str
     module: str
     version: dict[str, object] = {}
@@ -29,7 +28,7 @@ class _Dependency(msgspec.Struct):
     attributes: dict[str, object] = {}
 
 
-class _Variant(msgspec.Struct, rename={"constraints": "dependencyConstraints", "elsewhere": "available-at"}):
+class _Variant(Struct, rename={"constraints": "dependencyConstraints", "elsewhere": "available-at"}):
     attributes: dict[str, object] = {}
     dependencies: list[_Dependency] = []
     constraints: list[_Dependency] = []
@@ -38,7 +37,7 @@ class _Variant(msgspec.Struct, rename={"constraints": "dependencyConstraints", "
     elsewhere: dict[str, str] = {}
 
 
-class _ModuleFile(msgspec.Struct):
+class _ModuleFile(Struct):
     variants: list[_Variant] = []
 
 

@@ -1,9 +1,10 @@
 """What the scripts of a build say about each of its projects."""
 
 import re
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from nextcall_analysis.project.drafts import java_release, locate
 from nextcall_analysis.project.gradle.catalog import rich_version
@@ -20,19 +21,18 @@ _EXPORTED = ("api", "compile", "compileOnlyApi", "testFixturesApi", "commonMainA
 _PROJECT_BLOCKS = ("allprojects", "subprojects", "project", "configure")
 
 
-@dataclass
-class GradleProject:
+class GradleProject(Struct):
     path: str
     folder: Path
     scope: Scope
-    plugins: set[str] = field(default_factory=set)
-    requests: list[Request] = field(default_factory=list)
-    exported: list[Request] = field(default_factory=list)  # What its dependents compile against.
-    files: list[Path] = field(default_factory=list)
-    exclusions: set[Name] = field(default_factory=set)
-    forced: dict[Name, str] = field(default_factory=dict)
-    managed: list[Request] = field(default_factory=list)  # By Spring's dependency-management plugin.
-    source_folders: list[Path] = field(default_factory=list)
+    plugins: set[str] = set()
+    requests: list[Request] = []
+    exported: list[Request] = []  # What its dependents compile against.
+    files: list[Path] = []
+    exclusions: set[Name] = set()
+    forced: dict[Name, str] = {}
+    managed: list[Request] = []  # By Spring's dependency-management plugin.
+    source_folders: list[Path] = []
     release: int | None = None
     toolchain: int | None = None
     compile_sdk: str | None = None  # None outside Android.

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from nextcall_analysis.project.gradle.metadata import Component, Metadata
 from nextcall_analysis.project.gradle.projects import GradleProject
@@ -14,12 +15,11 @@ from nextcall_analysis.project.versions import version_key
 MAX_ROUNDS = 12
 
 
-@dataclass
-class Choice:
+class Choice(Struct):
     version: str
     component: Component
     exclusions: frozenset[Name]
-    requests: list[Request] = field(default_factory=list)
+    requests: list[Request] = []
 
 
 class Resolver:

@@ -2,8 +2,9 @@
 
 from collections import ChainMap
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from nextcall_analysis.project.drafts import Warn, locate
 from nextcall_analysis.project.files import read_text
@@ -13,11 +14,11 @@ from nextcall_analysis.project.gradle.values import Call, Scope, Value, add, arg
 MAX_STEPS = 300_000  # For one project's script, with all that it applies.
 
 _MODIFIERS = ("def", "val", "var", "const", "final", "private", "internal", "public", "static", "String")
+_EXTRA = frozenset(("ext", "extra"))
 _BRANCHES = ("if", "else", "try", "for", "when")
 
 
-@dataclass
-class Step:
+class Step(Struct):
     """A statement such as `java.srcDir "x"`, `release = 17` or `api("a:b:1") { ... }`."""
 
     context: tuple[str, ...]  # The names of the blocks around it.
@@ -89,8 +90,13 @@ class Scripts:
             self._depth -= 1
 
     def _run_statement(self, statement: list[Node], scope: Scope, visit: Visitor, context: tuple[str, ...]) -> None:
-        block = [part for node in statement for part in [*(inside(node, "{") or []), "\n"]]
-        nodes = [node for node in statement if inside(node, "{") is None]
+        block: list[Node] = []
+        nodes: list[Node] = []
+        for node in statement:
+            if (body := inside(node, "{")) is None:
+                nodes.append(node)
+            else:
+                block += [*body, "\n"]
         while nodes and nodes[0] in _BRANCHES:
             nodes = nodes[2:] if nodes[1:] and inside(nodes[1], "(") is not None else nodes[1:]
         if nodes[:1] == ["object"] and nodes[1:]:  # Kotlin's way of grouping constants.
@@ -109,7 +115,7 @@ class Scripts:
                 self.run_file(locate(Path(text(scope.get("projectDir"))), written), scope, visit)
         else:
             _assign(step)
-            if not visit(step):
+            if not visit(step) and block:
                 self.run(block, scope, visit, step.path)
 
 
@@ -133,7 +139,7 @@ def _step(nodes: list[Node], block: list[Node], scope: Scope, context: tuple[str
 
 def _assign(step: Step) -> None:
     nodes, scope = step.nodes, step.scope
-    is_extra = any(name in ("ext", "extra") for name in step.path)
+    is_extra = not _EXTRA.isdisjoint(step.path)
     if step.name == "set" and is_extra and len(values := step.call.positional) == 2:
         scope[text(values[0])] = values[1]
         return

@@ -2,8 +2,9 @@
 
 import os
 from collections import ChainMap
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from nextcall_analysis.project.drafts import locate
 from nextcall_analysis.project.files import read_properties
@@ -16,11 +17,10 @@ from nextcall_analysis.project.gradle.values import Call, Scope, Value, evaluate
 from nextcall_analysis.project.repository import gradle_home
 
 
-@dataclass
-class Layout:
+class Layout(Struct):
     scope: Scope
     folders: dict[str, Path]  # By project path. The root's is `:`.
-    conventions: dict[str, Path] = field(default_factory=dict)  # Scripts by the plugin id that applies them.
+    conventions: dict[str, Path] = {}  # Scripts by the plugin id that applies them.
     hides_projects: bool = False  # A plugin written as a class may add dependencies between projects.
 
 

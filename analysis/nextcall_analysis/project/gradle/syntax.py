@@ -1,7 +1,8 @@
 """The little that Groovy and Kotlin scripts have in common: tokens, brackets and statements."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 MAX_DEPTH = 40
 
@@ -18,10 +19,9 @@ _OPENERS = {")": "(", "]": "[", "}": "{"}
 _AWAIT_MORE = (",", "=", "+", "+=", ":", "?:", ".")
 
 
-@dataclass
-class Group:
+class Group(Struct):
     bracket: str
-    nodes: "list[Node]" = field(default_factory=list)
+    nodes: "list[Node]" = []
 
 
 Node = str | Group
@@ -52,7 +52,7 @@ def parse(text: str) -> list[Node]:
 
 def statements(nodes: list[Node]) -> list[list[Node]]:
     found: list[list[Node]] = []
-    for line in filter(None, (part for row in split(nodes, "\n") for part in split(row, ";"))):
+    for line in filter(None, split(nodes, "\n", ";")):
         if found and (found[-1][-1] in _AWAIT_MORE or line[0] in (".", "?:") or inside(line[0], "{") is not None):
             found[-1] += line
         else:
@@ -60,10 +60,10 @@ def statements(nodes: list[Node]) -> list[list[Node]]:
     return found
 
 
-def split(nodes: list[Node], separator: str) -> list[list[Node]]:
+def split(nodes: list[Node], *separators: str) -> list[list[Node]]:
     parts: list[list[Node]] = [[]]
     for node in nodes:
-        if node == separator:
+        if node in separators:
             parts.append([])
         else:
             parts[-1].append(node)

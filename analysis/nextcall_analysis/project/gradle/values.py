@@ -4,7 +4,8 @@ import os
 import re
 from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from nextcall_analysis.project.gradle.syntax import Group, Node, inside, parse, split, word
 
@@ -20,13 +21,12 @@ _LISTS = ("listOf", "setOf", "arrayOf", "mutableListOf", "files")
 _CONVERSIONS = re.compile(r"get|orNull|getOr\w+|orElse|to[A-Z]\w*|as[A-Z]\w*|trim|requiredVersion")
 
 
-@dataclass
-class Call:
+class Call(Struct):
     """A call that means something to whoever receives it: `project(":core")`, `platform(...)`."""
 
     name: str
-    positional: "list[Value]" = field(default_factory=list)
-    named: "dict[str, Value]" = field(default_factory=dict)
+    positional: "list[Value]" = []
+    named: "dict[str, Value]" = {}
 
     @property
     def first(self) -> "Value":

@@ -3,9 +3,10 @@
 import os
 import re
 from collections import ChainMap
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from nextcall_analysis.project.drafts import Warn, locate
 from nextcall_analysis.project.maven.pom import Activation, Dependency, Key, Pom, read_pom

@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
 
 from nextcall_analysis.project.drafts import Warn, locate
 from nextcall_analysis.project.files import read_xml
@@ -37,8 +38,7 @@ class Dependency(NamedTuple):
         return self.group, self.name, self.type, self.classifier
 
 
-@dataclass(frozen=True)
-class Activation:
+class Activation(Struct, frozen=True):
     """What decides which profiles are on."""
 
     properties: Mapping[str, str]
@@ -46,18 +46,17 @@ class Activation:
     profiles: Collection[str] = ()
 
 
-@dataclass
-class Pom:
+class Pom(Struct):
     path: Path
     fields: dict[str, str]  # The simple elements: groupId, version, packaging...
     parent: dict[str, str]
     relocation: dict[str, str]
-    properties: dict[str, str] = field(default_factory=dict)
-    dependencies: list[Dependency] = field(default_factory=list)
-    managed: list[Dependency] = field(default_factory=list)
-    modules: list[str] = field(default_factory=list)
-    source_folders: list[str] = field(default_factory=list)
-    releases: list[str] = field(default_factory=list)  # Each that the compiler plugin is given.
+    properties: dict[str, str] = {}
+    dependencies: list[Dependency] = []
+    managed: list[Dependency] = []
+    modules: list[str] = []
+    source_folders: list[str] = []
+    releases: list[str] = []  # Each that the compiler plugin is given.
 
     @property
     def parent_coordinates(self) -> tuple[str, str, str]:

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from nextcall_analysis.project.maven.effective import MAX_NESTING, EffectivePom, Poms
 from nextcall_analysis.project.maven.pom import Dependency
@@ -11,11 +12,10 @@ from nextcall_analysis.project.maven.pom import Dependency
 _SELF_CONTAINED = ("war", "ear", "rar", "par")
 
 
-@dataclass
-class Chosen:
+class Chosen(Struct):
     dependency: Dependency
     pom: EffectivePom | None
-    children: list["Chosen"] = field(default_factory=list)
+    children: list["Chosen"] = []
 
 
 def resolve(module: EffectivePom, poms: Poms) -> Iterator[Chosen]:

@@ -3,8 +3,9 @@
 import os
 import re
 import shutil
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from nextcall_analysis.project.drafts import Warn, locate
 from nextcall_analysis.project.files import read_text, read_xml
@@ -13,11 +14,10 @@ _ARGUMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")
 _OPTION = re.compile(r"(-[DPs]|--(?:define|activate-profiles|settings))=?(.*)")
 
 
-@dataclass
-class MavenSettings:
+class MavenSettings(Struct):
     repository: Path
-    properties: dict[str, str] = field(default_factory=dict)  # These win over a POM's own.
-    profiles: set[str] = field(default_factory=set)  # A name after `!` is turned off.
+    properties: dict[str, str] = {}  # These win over a POM's own.
+    profiles: set[str] = set()  # A name after `!` is turned off.
 
 
 def local_repository(folder: Path, warn: Warn) -> Path:
