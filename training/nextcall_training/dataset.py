@@ -64,14 +64,21 @@ def training_lessons(
     """One epoch."""
     order = random.permutation(len(blocks))
     for mixed in np.array_split(order, -(-len(blocks) // _BLOCKS_MIXED)):
-        examples = [example for position in mixed for example in read_block(blocks[position])]
-        shuffled = [examples[position] for position in random.permutation(len(examples))]
-        batches = []
-        for start in range(0, len(shuffled), batch_size * _BATCHES_SORTED):
-            alike = sorted(shuffled[start : start + batch_size * _BATCHES_SORTED], key=lambda e: len(e.inputs.history))
-            batches += [alike[first : first + batch_size] for first in range(0, len(alike), batch_size)]
-        for position in random.permutation(len(batches)):
-            yield _hardened(lesson_of(batches[position], batcher), batcher, random)
+        yield from _mixed_lessons([blocks[position] for position in mixed], batcher, batch_size, random)
+
+
+def _mixed_lessons(
+    blocks: Sequence[Block], batcher: Batcher, batch_size: int, random: np.random.Generator
+) -> Iterator[Lesson]:
+    """A function of its own, so that these examples are freed before the next ones are read."""
+    examples = [example for block in blocks for example in read_block(block)]
+    shuffled = [examples[position] for position in random.permutation(len(examples))]
+    batches = []
+    for start in range(0, len(shuffled), batch_size * _BATCHES_SORTED):
+        alike = sorted(shuffled[start : start + batch_size * _BATCHES_SORTED], key=lambda e: len(e.inputs.history))
+        batches += [alike[first : first + batch_size] for first in range(0, len(alike), batch_size)]
+    for position in random.permutation(len(batches)):
+        yield _hardened(lesson_of(batches[position], batcher), batcher, random)
 
 
 def _hardened(lesson: Lesson, batcher: Batcher, random: np.random.Generator) -> Lesson:

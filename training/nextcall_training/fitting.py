@@ -108,6 +108,7 @@ def fit(
                 saved = time.monotonic()
             advance(size, loss.item())
         at.epoch, at.step = at.epoch + 1, 0
+    optimizer.zero_grad()  # The gradients are as large as the weights.
     if at.best:
         network.load_state_dict(at.best)
     network.eval()

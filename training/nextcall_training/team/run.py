@@ -32,20 +32,18 @@ def train(options: Options) -> None:
     with process_group():
         prepared = from_leader(begin)
         # Only now that the workers have ended, so that PyTorch's memory does not come on top of theirs.
-        from nextcall_training.export import save_model
         from nextcall_training.team.tuning import tune
 
-        network, batcher, manifest = tune(prepared, options, folder, display)
+        tune(prepared, options, candidate, display)
     if not is_leader():
         return
-    save_model(candidate, network, batcher, manifest)
 
     models = {SHIPPED: Ranker(SHIPPED_MODEL), **_previous(options.out, display), NEW: Ranker(candidate)}
     comparison = compare(prepared, models, store, options.seed, display)
     if not comparison.hits:
         raise TeamError("the held-out files have no method call to judge the model by: try another --seed")
     comparison.show(display)
-    write_manifest(candidate, msgspec.structs.replace(manifest, scores=comparison.scores()))
+    write_manifest(candidate, msgspec.structs.replace(models[NEW].manifest, scores=comparison.scores()))
     if options.report:
         report(prepared, models[NEW], store, options.seed, options.report)
         display.say(f"Wrote the report to {options.report}.")

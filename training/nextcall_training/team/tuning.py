@@ -16,7 +16,7 @@ from nextcall_model.batch import Batcher
 from nextcall_model.encoding import SIGNALS
 from nextcall_model.manifest import FORMAT_VERSION, NETWORK_FILE, SHIPPED_MODEL, Dimensions, Manifest, read_model_file
 from nextcall_training.dataset import shared_pieces
-from nextcall_training.export import load_model
+from nextcall_training.export import load_model, save_model
 from nextcall_training.fitting import Checkpoints, EarlyStopping, Schedule, fit
 from nextcall_training.network import Network
 from nextcall_training.shards import Block
@@ -33,8 +33,8 @@ MAX_NEW_PIECES = 150_000
 _FILE_GROUPS = 16
 
 
-def tune(prepared: Prepared, options: Options, folder: Path, display: Display) -> tuple[Network, Batcher, Manifest]:
-    """Every rank calls this. `folder` takes the checkpoint."""
+def tune(prepared: Prepared, options: Options, model: Path, display: Display) -> None:
+    """Every rank calls this. The leader writes the network into the folder `model`, and checkpoints beside it."""
     schedule = FROM_SCRATCH if options.from_scratch else FINE_TUNING
     schedule = replace(schedule, epochs=options.epochs or schedule.epochs, seed=options.seed)
     torch.manual_seed(options.seed)
@@ -46,7 +46,7 @@ def tune(prepared: Prepared, options: Options, folder: Path, display: Display) -
         network, batcher, manifest = load_model(SHIPPED_MODEL)
         network, batcher = with_pieces(network, batcher, pieces)
 
-    checkpoint = from_leader(lambda: _checkpoint(prepared, options, schedule, folder, display))
+    checkpoint = from_leader(lambda: _checkpoint(prepared, options, schedule, model.parent, display))
     total, losses = schedule.epochs * sum(block.size for block in prepared.training), {}
     title = "Training on CUDA" if torch.cuda.is_available() else "Training"
     with _scalars(options.tensorboard) as log, display.bar(title, total) as advance:
@@ -70,8 +70,9 @@ def tune(prepared: Prepared, options: Options, folder: Path, display: Display) -
         fit(network, batcher, prepared.training, schedule, learnt, stopping, Checkpoints(checkpoint, resumed))
     by_epoch = ", ".join(f"{epoch}: {loss:.3f}" for epoch, loss in losses.items())
     display.say(f"Held-out loss by epoch: {by_epoch}. The weights with the lowest are kept.")
-    names = tuple(each.name for each in prepared.repositories)
-    return network, batcher, msgspec.structs.replace(manifest, corpus=(*manifest.corpus, *names))
+    if is_leader():
+        corpus = (*manifest.corpus, *(each.name for each in prepared.repositories))
+        save_model(model, network, batcher, msgspec.structs.replace(manifest, corpus=corpus))
 
 
 def with_pieces(network: Network, batcher: Batcher, pieces: NDArray[np.uint32]) -> tuple[Network, Batcher]:
