@@ -39,9 +39,9 @@ def gain(
     """Set a team's model beside the shipped one, on a workspace that it was not trained on."""
     from nextcall_model.manifest import SHIPPED_MODEL
     from nextcall_model.ranker import Ranker
+    from nextcall_training.display import Display
     from nextcall_training.evaluation.folders import open_folder
     from nextcall_training.team.comparison import NEW, SHIPPED, Comparison, rank_calls
-    from nextcall_training.team.display import Display
 
     repository, comparison = open_folder(workspace.resolve(), libraries or ()), Comparison()
     models = {SHIPPED: Ranker(SHIPPED_MODEL), NEW: Ranker(model)}

@@ -46,9 +46,10 @@ def evaluate(
     from rich.text import Text
 
     from nextcall_server.process import tune_interpreter
+    from nextcall_training.display import Display
     from nextcall_training.evaluation import examine, summarize
     from nextcall_training.evaluation.report import write_report
-    from nextcall_training.evaluation.terminal import print_results
+    from nextcall_training.evaluation.tables import introduction, tables
 
     tune_interpreter()
     models, findings = _load_models(model, compare or (), roots[0]), {}
@@ -64,7 +65,10 @@ def evaluate(
     if as_json:
         sys.stdout.buffer.write(msgspec.json.encode(results) + b"\n")
     else:
-        print_results(results)
+        display = Display()
+        display.say(introduction(results))
+        for table in tables(results):
+            display.table(*table)
     if report:
         try:
             write_report(results, report)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from nextcall_training.display import Display
 from nextcall_training.team import jobs
-from nextcall_training.team.display import Display
 from nextcall_training.team.generated import is_generated
 from nextcall_training.team.options import Layout
 from nextcall_training.team.sources import Source

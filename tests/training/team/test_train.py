@@ -13,11 +13,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from nextcall_model.manifest import SHIPPED_MODEL, read_manifest
 from nextcall_model.ranker import Ranker
 from nextcall_model.team_counts import read_team_counts
+from nextcall_training.display import Display
 from nextcall_training.export import load_model, tensors
 from nextcall_training.fitting import Checkpoints
 from nextcall_training.team import tuning
 from nextcall_training.team.comparison import NEW, SHIPPED, Comparison, Outcome
-from nextcall_training.team.display import Display
 from snippets import Snippet, names_in
 from training.team.team_fixture import FILES, SERVICES, STEPS, contents, run_train, write, write_team
 

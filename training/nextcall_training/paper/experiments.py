@@ -96,9 +96,8 @@ class Experiments:
 
     def _path(self, title: str, *inputs: object) -> Path:
         """A result is named after its inputs, so that other settings never take it for their own."""
-        return (
-            self.work / f"{title}-{xxhash.xxh32_hexdigest(msgspec.msgpack.encode(inputs, enc_hook=os.fsencode))}.json"
-        )
+        digest = xxhash.xxh32_hexdigest(msgspec.msgpack.encode(inputs, enc_hook=os.fsencode))
+        return self.work / f"{title}-{digest}.json"
 
 
 def _keep(path: Path, result: object) -> None:

@@ -13,13 +13,13 @@ from nextcall_model.encoding import Encoder
 from nextcall_model.ranker import Ranker
 from nextcall_model.ranking import rank
 from nextcall_model.usage import Usage
+from nextcall_training.display import Display
 from nextcall_training.evaluation import examine, summarize
 from nextcall_training.evaluation.examination import position_of
 from nextcall_training.evaluation.questions import Kind, Origin, Question
 from nextcall_training.evaluation.report import write_report
 from nextcall_training.evaluation.sampling import draw
 from nextcall_training.repository import Repository
-from nextcall_training.team.display import Display
 from nextcall_training.team.jobs import Opened
 from nextcall_training.team.preparation import Prepared
 from nextcall_training.team.store import Store
@@ -59,7 +59,9 @@ class Comparison:
                     gain = 100 * (fmean(hits[NEW]) - fmean(hits[SHIPPED]))
                     shares = (f"{fmean(hits[model]):.1%}" for model in models)
                     rows.append((situation, origin, f"{len(hits[NEW]):,}", *shares, f"{gain:+.1f}"))
-        display.table(("Top-1 on held-out code", "Calls to", "Calls", *models, "Gain"), rows, text_columns=2)
+        display.table(
+            "Top-1 on held-out code", ("Situation", "Calls to", "Calls", *models, "Gain"), rows, text_columns=2
+        )
 
     def scores(self) -> dict[str, float]:
         named = {"held_out_top1_as_new": _AS_NEW, "held_out_top1_with_history": _WITH_HISTORY}
@@ -73,9 +75,8 @@ class Comparison:
             # JDK calls may be few, and a nightly run must not fail by chance.
             noise = 2 * pstdev(losses) / sqrt(len(losses)) if losses and origin != _ALL else 0
             if losses and fmean(losses) > max(TOLERANCE, noise):
-                return (
-                    f"its top-1 on {origin} calls is {100 * fmean(losses):.1f} points below the {rival.lower()} one's"
-                )
+                points = 100 * fmean(losses)
+                return f"its top-1 on {origin} calls is {points:.1f} points below the {rival.lower()} one's"
         return None
 
 

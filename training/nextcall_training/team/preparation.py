@@ -11,9 +11,9 @@ import xxhash
 
 from nextcall_model.team_counts import KEY_BYTES, TeamCounts, write_team_counts
 from nextcall_model.usage import FileUsage
+from nextcall_training.display import Display
 from nextcall_training.shards import Block
 from nextcall_training.team import TeamError, jobs
-from nextcall_training.team.display import Display
 from nextcall_training.team.jobs import CALLS_PER_FILE, Counted
 from nextcall_training.team.options import Options
 from nextcall_training.team.sources import obtain

@@ -10,7 +10,7 @@ from nextcall_training.team import TeamError
 
 _REQUIRED_FILES = {MANIFEST_FILE, NETWORK_FILE, VOCABULARY_FILE}
 MODEL_FILES = {*_REQUIRED_FILES, COUNTS_FILE}
-_LITTER = {".DS_Store", "Thumbs.db"}
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def check_replaceable(target: Path) -> None:

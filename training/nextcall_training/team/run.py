@@ -7,9 +7,9 @@ import msgspec
 
 from nextcall_model.manifest import SHIPPED_MODEL, ModelError, write_manifest
 from nextcall_model.ranker import Ranker
+from nextcall_training.display import Display
 from nextcall_training.team import TeamError
 from nextcall_training.team.comparison import NEW, PREVIOUS, SHIPPED, Comparison, compare, report
-from nextcall_training.team.display import Display
 from nextcall_training.team.options import Options
 from nextcall_training.team.preparation import Prepared, prepare
 from nextcall_training.team.ranks import from_leader, is_leader, process_group

@@ -10,8 +10,8 @@ import msgspec
 from nextcall_analysis.project.discovery import discover
 from nextcall_analysis.project.model import Module, Project
 from nextcall_analysis.project.sources import source_files
+from nextcall_training.display import Display
 from nextcall_training.team import TeamError, jobs
-from nextcall_training.team.display import Display
 from nextcall_training.team.jobs import Counted, Declared, View
 from nextcall_training.team.options import Layout
 from nextcall_training.team.sources import Source
@@ -77,7 +77,7 @@ def describe(repositories: Sequence[Surveyed], display: Display) -> None:
         )
         for each in repositories
     ]
-    display.table(("Repository", "Files", "Generated", "Copies", "Lines", "Calls", "Resolved"), rows)
+    display.table("Sources", ("Repository", "Files", "Generated", "Copies", "Lines", "Calls", "Resolved"), rows)
     for each in repositories:
         if each.resolved_calls < WELL_RESOLVED * each.calls:
             display.warn(

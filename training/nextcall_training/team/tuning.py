@@ -16,11 +16,11 @@ from nextcall_model.batch import Batcher
 from nextcall_model.encoding import SIGNALS
 from nextcall_model.manifest import FORMAT_VERSION, NETWORK_FILE, SHIPPED_MODEL, Dimensions, Manifest, read_model_file
 from nextcall_training.dataset import shared_pieces
+from nextcall_training.display import Display
 from nextcall_training.export import load_model, save_model
 from nextcall_training.fitting import Checkpoints, EarlyStopping, Schedule, fit
 from nextcall_training.network import Network
 from nextcall_training.shards import Block
-from nextcall_training.team.display import Display
 from nextcall_training.team.options import Options
 from nextcall_training.team.preparation import Prepared
 from nextcall_training.team.ranks import from_leader, is_leader

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from nextcall_training.display import Display
 from nextcall_training.team import TeamError, jobs
-from nextcall_training.team.display import Display
 from nextcall_training.team.store import Store, extraction_version
 
 _FILES_PER_JOB = 16
@@ -38,9 +38,8 @@ class Workers:
             key = self.store.add(view)
             for start in range(0, len(paths), _FILES_PER_JOB):
                 some = paths[start : start + _FILES_PER_JOB]
-                submitted.append(
-                    (number, self.executor.submit(jobs.run, job, self.store, key, extraction_version(), some))
-                )
+                future = self.executor.submit(jobs.run, job, self.store, key, extraction_version(), some)
+                submitted.append((number, future))
         results: list[list[T]] = [[] for _ in work]
         with self.display.bar(title, sum(len(paths) for _, paths in work)) as advance:
             for number, future in submitted:

@@ -11,7 +11,7 @@ from rich.table import Column, Table
 
 from nextcall_training.files import printable
 
-_WIDEST = 1000
+_WIDEST = 1000  # A narrow terminal wraps the lines, where a narrow table would cut its figures short.
 
 
 class Display:
@@ -28,11 +28,12 @@ class Display:
             self._warned.add(line)
             self._errors.print(printable(f"nextcall: warning: {line}"), soft_wrap=True)
 
-    def table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
+    def table(self, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
         columns = (Column(text, justify="left" if at < text_columns else "right") for at, text in enumerate(headings))
-        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
+        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
         for row in rows:
             table.add_row(*row)
+        self._out.print(f"\n{title}", style="bold")
         self._out.print(table)
 
     @contextmanager
