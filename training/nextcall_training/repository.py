@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import xxhash
@@ -24,7 +24,11 @@ class WalkedMember:
     path: Path
     start: int
     trace: Trace
-    scopes: Scopes
+    find_scopes: Callable[[], Scopes]  # Called on demand, since a sample passes over most members.
+
+    @cached_property
+    def scopes(self) -> Scopes:
+        return self.find_scopes()
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -63,5 +67,5 @@ class Repository:
             digest = member_digest(member, text)
             if digest % 10_000 < share * 10_000:
                 trace = walk(index, member, text[member.start : member.end])
-                scopes = instead or self.usage.around(path, self.usage.files[path], digest)
-                yield WalkedMember(path, member.start, trace, scopes)
+                around = partial(self.usage.around, path, self.usage.files[path], digest)
+                yield WalkedMember(path, member.start, trace, (lambda: instead) if instead else around)
