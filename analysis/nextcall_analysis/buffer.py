@@ -1,11 +1,11 @@
 """An open file: find the member that holds the cursor, reparsing only when the edit may have changed more."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from nextcall_analysis.syntax.repair import CURSOR, Prefix
-from nextcall_analysis.syntax.source_file import CodeMember, Outline, read_outline
-from nextcall_analysis.syntax.tokens import block_end
+from nextcall_analysis.syntax.source_file import CodeMember, Outline, SourceFile, mentions_in, read_outline
+from nextcall_analysis.syntax.tokens import block_end, braces
 
 
 class Snapshot(NamedTuple):
@@ -27,30 +27,63 @@ class Snapshot(NamedTuple):
 
     def _annotation_at(self, offset: int, after_code: int) -> CodeMember | None:
         start = Prefix(self.text[after_code:offset]).annotation_start
-        classes = self.outline.source.classes
+        classes = self.outline.source.packed
         if start is None or not classes:
             return None
         around = (name for name, span in reversed(self.outline.class_bodies.items()) if offset in span)
         return CodeMember(next(around, classes[0].name), "annotation", after_code + start, offset + 1, None)
 
     def edited_member(self, text: bytes, offset: int) -> CodeMember | None:
-        """The member whose body holds the offset in `text`, if nothing outside that body differs from ours."""
-        old = memoryview(self.text)
-        for member in reversed(self.outline.members):
-            # Typing may have pushed a later member past the cursor, and then its start differs.
-            if (
-                member.body_start is not None
-                and member.body_start < offset
-                and text.startswith(old[: member.body_start + 1])
-            ):
-                end = member.end + len(text) - len(self.text)
-                is_confined = offset < end and text.endswith(old[member.end :])
-                return (
-                    member
-                    if is_confined and self.outline.is_sound and block_end(text, member.body_start) == end
-                    else None
-                )
+        """The member with a block that holds the offset in `text`, if nothing outside that block differs from ours."""
+        kept = self._shared_start(text, offset)
+        place = bisect_left(self.outline.members, kept, key=lambda member: member.start) - 1
+        if place < 0 or not self.outline.is_sound or not (block := self._block(self.outline.members[place], kept)):
+            return None
+        end = block.stop + len(text) - len(self.text)
+        is_confined = offset < end and text.endswith(memoryview(self.text)[block.stop :])
+        return self.outline.members[place] if is_confined and block_end(text, block.start) == end else None
+
+    def _shared_start(self, text: bytes, limit: int) -> int:
+        """How many bytes this text starts as ours does, up to the limit."""
+        old, low, high = memoryview(self.text), 0, min(limit, len(self.text))
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if text.startswith(old[low:middle], low) else (low, middle - 1)
+        return low
+
+    def _block(self, member: CodeMember, offset: int) -> range | None:
+        """A method's body; in a field or an enum constant, the outermost braces around the offset."""
+        if member.body_start is not None:
+            return range(member.body_start, member.end) if member.body_start < offset < member.end else None
+        start = None
+        for after, depth in braces(self.text, member.start):
+            if depth < 0 or after > member.end or (start is None and after > offset):
+                break
+            if start is None:
+                start = after - 1
+            elif depth == 0 and after > offset:
+                return range(start, after)
+            elif depth == 0:
+                start = None
         return None
+
+    def moved_to(self, text: bytes) -> "Snapshot | None":
+        """The snapshot of a text that differs from ours inside one block alone, made without parsing."""
+        if text == self.text:
+            return self
+        edit = self._shared_start(text, len(text))
+        if not self.edited_member(text, edit):
+            return None
+
+        def moved(offset: int) -> int:
+            return offset + len(text) - len(self.text) if offset > edit else offset
+
+        members = [
+            CodeMember(name, kind, moved(start), moved(end), body and moved(body))
+            for name, kind, start, end, body in self.outline.members
+        ]
+        bodies = {name: range(moved(body.start), moved(body.stop)) for name, body in self.outline.class_bodies.items()}
+        return Snapshot(text, Outline(SourceFile(self.outline.source.packed, mentions_in(text)), members, bodies, True))
 
 
 def snapshot_of(text: bytes, file_stem: str) -> Snapshot:

@@ -3,9 +3,9 @@
 Declarations hold no offsets and no bodies, so an edit inside a method leaves them equal.
 """
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
-from nextcall_analysis.types import Type
+from nextcall_analysis.types import Type, erased_name, simple_name
 
 # The JVM's access flags (JVMS 4.1, 4.5, 4.6).
 PUBLIC = 0x1
@@ -65,6 +65,23 @@ class ClassDeclaration(Struct, frozen=True, array_like=True, omit_defaults=True)
     nested: tuple[str, ...] = ()  # Simple names of member classes; each is `<name>$<simple name>`.
     outer: str | None = None  # The class that this one is a member of.
     header: FileHeader | None = None  # None for a class file.
+
+
+class PackedClass(Struct, frozen=True, array_like=True, gc=False):
+    """A declaration as bytes, with what is needed to find it. Most of a workspace's classes are never unpacked."""
+
+    name: str
+    is_member: bool
+    supertypes: tuple[str, ...]  # Their simple names.
+    encoded: bytes
+
+    @staticmethod
+    def of(declaration: ClassDeclaration) -> "PackedClass":
+        supertypes = tuple([simple_name(erased_name(supertype)) for supertype in declaration.supertypes])
+        return PackedClass(declaration.name, bool(declaration.outer), supertypes, msgpack.encode(declaration))
+
+    def unpacked(self) -> ClassDeclaration:
+        return msgpack.decode(self.encoded, type=ClassDeclaration)
 
 
 class MemberReference(Struct, frozen=True):

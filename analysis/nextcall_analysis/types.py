@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -151,12 +152,17 @@ def within_bounds(type_: Type) -> Type:
     return type_
 
 
+@lru_cache(1 << 14)
 def simple_name(name: str) -> str:
     return _QUALIFIER.sub("", name, count=1)
 
 
 def package_of(name: str) -> str:
     return name.rpartition(".")[0]
+
+
+def qualified(package: str, name: str) -> str:
+    return f"{package}.{name}" if package else name
 
 
 def display(type_: Type) -> str:

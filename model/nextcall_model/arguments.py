@@ -1,17 +1,18 @@
 """Put a method's likeliest overload first, and find variables for its arguments."""
 
-from collections.abc import Sequence
-from math import log1p
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from nextcall_analysis.declarations import DEPRECATED, STATIC
+from nextcall_analysis.semantics.classes import Method
 from nextcall_analysis.semantics.overloads import Signature
 from nextcall_analysis.semantics.subtyping import assignable_to
 from nextcall_analysis.sites.site import Site, Variable
 from nextcall_analysis.types import OBJECT, STRING, Primitive, Type, erased_name, simple_name
 from nextcall_model.profiles import inner_types
-from nextcall_model.usage import Scopes, Table, overload_key
+from nextcall_model.tables import Table
+from nextcall_model.usage import Scopes, overload_key
 from nextcall_model.words import topics
 
 _MAX_VARIABLES = 60
@@ -19,10 +20,14 @@ _GOOD_ENOUGH = 1.5
 
 
 class ArgumentFinder:
-    def __init__(self, site: Site, scopes: Scopes) -> None:
-        self._site, self._scopes = site, scopes
-        earlier = site.trace.calls[: site.calls_before]
-        self._in_method = Table(np.array([overload_key(c.overload) for c in earlier if c.overload], np.uint32))
+    def __init__(self, site: Site, scopes: Scopes, methods: Collection[Method]) -> None:
+        """`methods` are all the overloads that will be arranged."""
+        self._site = site
+        earlier = [overload_key(call.overload) for call in site.trace.calls[: site.calls_before] if call.overload]
+        keys = np.array(list(map(overload_key, methods)), np.uint32)
+        in_method, in_file, _, in_workspace = scopes.count(keys, Table([np.array(earlier, np.uint32).tobytes()]))
+        habits = 1.5 * np.log1p(in_method + in_file, dtype=np.float64) + np.log1p(in_workspace, dtype=np.float64)
+        self._habit = dict(zip(methods, habits.tolist(), strict=True))
         self._by_type: dict[str, list[Variable]] = {}
         for variable in _variables_at(site):
             for name in assignable_to(site.trace.index, erased_name(variable.type)):
@@ -31,17 +36,16 @@ class ArgumentFinder:
     def arrange(self, signatures: Sequence[Signature], receiver: str) -> list[tuple[int, list[str]]]:
         """Positions in `signatures`, the likeliest first, each with a variable or "" for every parameter."""
         filled = [self._fill(signature, receiver) for signature in signatures]
-        merits = [merit for merit, _ in filled]
-        if len(signatures) > 1:
-            keys = np.array([overload_key(signature.method) for signature in signatures], np.uint32)
-            in_method, in_file, _, in_workspace = self._scopes.count(keys, self._in_method).tolist()
-            for position, signature in enumerate(signatures):
-                merits[position] += 1.5 * log1p(in_method[position] + in_file[position]) + log1p(in_workspace[position])
-                merits[position] -= 0.3 * len(signature.parameters) + 3 * bool(signature.method.flags & DEPRECATED)
+        merits = [
+            merit + self._habit[method] - (0.3 * len(parameters) + 3 * bool(method.flags & DEPRECATED))
+            for (merit, _), (method, _, parameters, _) in zip(filled, signatures, strict=True)
+        ]
         return [(position, filled[position][1]) for position in sorted(range(len(merits)), key=lambda p: -merits[p])]
 
     def _fill(self, signature: Signature, receiver: str) -> tuple[float, list[str]]:
         """The surest pairs of parameter and variable are settled first, and no variable is used twice."""
+        if not signature.parameters:
+            return 0.0, []
         pairs = []
         for position in range(len(signature.parameters)):
             wanted, name = signature.parameter(position), signature.parameter_name(position)
@@ -54,7 +58,7 @@ class ArgumentFinder:
         for merit, position, name in sorted(pairs, reverse=True):
             if merit >= _GOOD_ENOUGH and not names[position] and name not in names:
                 names[position], total = name, total + min(merit, 4)
-        return total / max(len(names), 1) / 2, names
+        return total / len(names) / 2, names
 
     def _merit(self, variable: Variable, wanted: Type, name: str, signature: Signature) -> float:
         inner = zip(inner_types(variable.type), inner_types(wanted), strict=False)

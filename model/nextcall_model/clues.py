@@ -1,6 +1,7 @@
 """What a call on an unknown type can be recognised by, so that the same call can be guessed elsewhere."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterable
 
 from nextcall_analysis.sites.site import Role, Site, SiteKind
@@ -36,13 +37,10 @@ def clue_lines(calls: Iterable[Site]) -> str:
     lines = set[str]()
     for site in calls:
         if site.word.endswith(Role.CALL):
-            lines.update(f"{clue} {site.word}\n" for clue in (_by_name(site) if site.owner else clues_at(site)))
+            lines.update(f"\n{clue} {site.word}" for clue in (_by_name(site) if site.owner else clues_at(site)))
     return "".join(sorted(lines))
 
 
-def words_by_clue(lines: Iterable[str]) -> dict[str, Counter[str]]:
-    words: dict[str, Counter[str]] = defaultdict(Counter)
-    for line, count in Counter("".join(lines).splitlines()).items():
-        clue, _, word = line.rpartition(" ")
-        words[clue][word] = count
-    return words
+def words_with(clue: str, lines: str) -> Counter[str]:
+    """The words that these lines give the clue, and how often."""
+    return Counter(re.findall(f"\n{re.escape(clue)} (.*)", lines))

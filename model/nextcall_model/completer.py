@@ -1,7 +1,7 @@
 """Completion and signature help in open files."""
 
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from nextcall_analysis.buffer import Snapshot, repaired_snapshot, snapshot_of
 from nextcall_analysis.declarations import CONSTRUCTOR
 from nextcall_analysis.sites.candidates import Group
 from nextcall_analysis.sites.class_candidates import class_candidate, classes_named, classes_of_package, spelling
-from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind
+from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind, Value
 from nextcall_analysis.sites.walker import site_at_end, walk
 from nextcall_analysis.syntax.repair import argument_start
 from nextcall_analysis.syntax.source_file import CodeMember
@@ -19,29 +19,25 @@ from nextcall_analysis.syntax.tokens import name_around
 from nextcall_analysis.types import display, simple_name
 from nextcall_analysis.workspace import Workspace
 from nextcall_model import explanation
-from nextcall_model.encoding import Encoder, groups_at
+from nextcall_model.encoding import Encoder
+from nextcall_model.open_file import OpenFile
 from nextcall_model.presentation import describe, overload_of, present
 from nextcall_model.ranking import CountScorer, is_confident, rank
 from nextcall_model.suggestion import Completion, Signatures, Suggestion
-from nextcall_model.usage import FileUsage, Scopes, Usage, member_digest, usage_of_members
+from nextcall_model.usage import Scopes, Usage
+from nextcall_model.warming import warming
 
 if TYPE_CHECKING:
     from nextcall_model.ranker import Ranker
 
-_WARMED_SITES = 10
-
-
-@dataclass
-class _OpenFile:
-    snapshot: Snapshot
-    usage: FileUsage
-    scopes: tuple[CodeMember, Scopes] | None = None  # Those of the member last completed in.
+_FOLLOWED_CHOICES = 3
 
 
 class Completer:
     def __init__(self, workspace: Workspace, usage: Usage, ranker: "Ranker | None") -> None:
         self.workspace, self.usage, self.ranker = workspace, usage, ranker
-        self._open: dict[Path, _OpenFile] = {}
+        self.reading_ahead: Iterator[object] = iter(())  # Steps for a pause, after the last completion.
+        self._open: dict[Path, OpenFile] = {}
         self._by_counts = CountScorer()
 
     @property
@@ -54,16 +50,34 @@ class Completer:
         self._ranker = ranker
         self.usage.use_team(ranker.team_counts if ranker else {})
 
-    def prepare(self, path: Path, text: bytes) -> None:
-        """Let a buffer override the disk, and do now what the next keystroke would have to."""
-        if path not in self._open or self._open[path].snapshot.text != text:
-            self._adopt(path, snapshot_of(text, path.stem))
-            self._warm_up(path)
+    def adopt(self, path: Path, text: bytes) -> OpenFile:
+        """Let a buffer override the disk."""
+        moved = self._open[path].snapshot.moved_to(text) if path in self._open else None
+        return self._adopt(path, moved or snapshot_of(text, path.stem))
+
+    def preparing(self, path: Path, text: bytes, cursor: int | None) -> Iterator[object]:
+        """In short steps, what the next keystroke would have to do. `cursor` is where the text was last edited."""
+        file, saved = self.adopt(path, text), self.usage.files.get(path)
+        if cursor is not None:
+            member = file.snapshot.member_at(cursor)
+        else:  # One that differs from the disk is being written.
+            member = next((m for digest, m in file.members.items() if saved and digest not in saved.members), None)
+        yield from (library.packages() for library in self.workspace.classpath_for(path).libraries)
+        file.focus = member
+        yield from file.counting(self.workspace)
+        if member:
+            yield file.scopes(self.workspace, self.usage, member)
+            trace = walk(self.workspace.index_for(path), member, text[member.start : cursor or member.end])
+            if trace.sites:
+                yield from warming(trace.sites[-1], [*reversed(trace.latest_values)])
 
     def release(self, path: Path) -> None:
         self._open.pop(path, None)
 
-    def complete(self, path: Path, text: bytes, offset: int, explain: bool = False) -> Completion | None:
+    def complete(
+        self, path: Path, text: bytes, offset: int, explain: bool = False, most_names: int | None = None
+    ) -> Completion | None:
+        """`most_names` cuts short a list that is not of a receiver's members."""
         start, end = name_around(text, offset)
         letters = text[start:offset].decode(errors="replace")
         found = None if letters[:1].isdigit() else self.site_at(path, text, start, end)
@@ -71,14 +85,17 @@ class Completer:
             return None
         site, scopes = found
         scorer = self.ranker or self._by_counts
-        choices = rank(Encoder(site.trace, scopes), scorer, site, letters)
+        limit = None if site.kind in (SiteKind.MEMBER, SiteKind.REFERENCE) else most_names
+        choices = rank(Encoder(site.trace, scopes), scorer, site, letters)[:limit]
         suggestions = present(choices, site, scopes)
         is_sure = self.ranker and is_confident(site, choices, letters, self.ranker.manifest.confidence)
+        results = [Value(choice.candidate.type) for choice in choices[:_FOLLOWED_CHOICES]]
+        self.reading_ahead = chain(warming(site, results), self._open[path].counting(self.workspace))
         return Completion(
             site.kind,
             start,
             end,
-            suggestions + _class_names(site, letters),
+            (suggestions + _class_names(site, letters))[:limit],
             display(site.receiver.type) if site.receiver else "",
             suggestions[0] if is_sure else None,
             explanation.explain(site, choices, scorer) if explain else None,
@@ -105,46 +122,27 @@ class Completer:
     def site_at(self, path: Path, text: bytes, start: int, end: int) -> tuple[Site, Scopes] | None:
         """The site of the name between `start` and `end`, and the usage around it."""
         member = self._member_at(path, text, start, end)
-        site = member and site_at_end(self.workspace.index_for(path), member, text[member.start : start])
-        if not member or not site:
+        if member is None:
             return None
-        return site, self._scopes(path, member)
-
-    def _scopes(self, path: Path, member: CodeMember) -> Scopes:
-        file = self._open[path]
-        if not file.scopes or file.scopes[0] != member or file.scopes[1].workspace is not self.usage.workspace:
-            file.scopes = member, self.usage.around(path, file.usage, member_digest(member, file.snapshot.text))
-        return file.scopes[1]
-
-    def _warm_up(self, path: Path) -> None:
-        """A member that differs from the disk is being written: read now the classes that its next sites will list."""
-        (text, outline), saved = self._open[path].snapshot, self.usage.files.get(path)
-        edited = (m for m in outline.members if saved and member_digest(m, text) not in saved.members)
-        if member := next(edited, None):
-            trace = walk(self.workspace.index_for(path), member, text[member.start : member.end])
-            encoder = Encoder(trace, self._scopes(path, member))
-            variables = {
-                variable: site for site in trace.sites[-_WARMED_SITES:] for variable in site.variables_in_scope()
-            }
-            sites = [*trace.sites, *(site.after(variable.name, variable.type) for variable, site in variables.items())]
-            unlike = {(site.kind is SiteKind.NEW, site.type_name): site for site in reversed(sites)}
-            for site in islice(unlike.values(), _WARMED_SITES):
-                encoder.encode(site, groups_at(site))
+        scopes = self._open[path].scopes(self.workspace, self.usage, member)  # First: a walk replaces local classes.
+        site = site_at_end(self.workspace.index_for(path), member, text[member.start : start])
+        return (site, scopes) if site else None
 
     def _member_at(self, path: Path, text: bytes, start: int, end: int) -> CodeMember | None:
         if path in self._open and (member := self._open[path].snapshot.edited_member(text, start)):
             self.workspace.set_file(path, self._open[path].snapshot.outline.source)
             return member
-        snapshot = repaired_snapshot(text, start, end, path.stem)
-        self._adopt(path, snapshot)
-        return snapshot.member_at(start)
+        return self._adopt(path, repaired_snapshot(text, start, end, path.stem)).snapshot.member_at(start)
 
-    def _adopt(self, path: Path, snapshot: Snapshot) -> None:
+    def _adopt(self, path: Path, snapshot: Snapshot) -> OpenFile:
         self.workspace.set_file(path, snapshot.outline.source)
-        earlier = (self._open[path].usage if path in self._open else None, self.usage.files.get(path))
+        file = self._open.get(path)
+        if file and file.snapshot.text == snapshot.text:
+            return file
+        earlier = (self.usage.files.get(path), file and file.usage)
         known = {digest: member for usage in earlier if usage for digest, member in usage.members.items()}
-        usage = usage_of_members(self.workspace.index_for(path), snapshot.text, snapshot.outline.members, known)
-        self._open[path] = _OpenFile(snapshot, usage)
+        self._open[path] = OpenFile(path, snapshot, known)
+        return self._open[path]
 
 
 def _class_names(site: Site, letters: str) -> list[Suggestion]:

@@ -1,9 +1,10 @@
 """The contexts in which words are counted, hashed to one number each."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from nextcall_analysis.types import erased_name
 from nextcall_model.words import word_id
 
 _WINDOW = 16
+_EARLIER_SITES = 200
 _PROSE_TOKENS = 24
 _LONGEST_PROSE = 200
 _FACTS = (
@@ -74,9 +76,9 @@ def is_counted(site: Site) -> bool:
     return site.word.endswith(Role.CALL) if site.kind is SiteKind.NAME else True
 
 
-def receiver_words(site: Site) -> list[str]:
-    """What was done to the receiver before the site, the latest last."""
-    words = [event.word for event in site.trace.events_before(site.receiver_key, site.time)]
+def receiver_words(site: Site, latest: int) -> list[str]:
+    """The last few things done to the receiver before the site, and then what made it."""
+    words = [event.word for event in site.trace.events_before(site.receiver_key, site.time, latest)]
     origin = site.receiver.origin if site.receiver else ""
     return [*words, origin] if origin and words[-1:] != [origin] else words
 
@@ -102,14 +104,16 @@ class MemberContexts:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self._raw_tokens, self._offsets = tokenize(trace.text)
-        tokens = [_read_token(token) for token in self._raw_tokens]
-        self._texts = [text for text, _, _ in tokens]
-        self._ids = [0] * _WINDOW + [id_ for _, id_, _ in tokens]
+        self._texts, ids, shapes = zip(*map(_read_token, self._raw_tokens), ("", 0, 0), strict=True)
+        self._ids = (0,) * _WINDOW + ids
         self._shapes = [0] * _WINDOW + [
             id_ if following == "(" else shape
-            for (_, id_, shape), following in zip(tokens, [*self._texts[1:], ""], strict=False)
+            for id_, shape, following in zip(ids, shapes, self._texts[1:], strict=False)
         ]
-        self.counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
+        self._call_ids = [word_id("")] * 3 + [word_id(call.word) for call in trace.calls]
+        # A walk to the cursor is made for that site alone, which looks only so far back.
+        counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
+        self.counted = counted[-_EARLIER_SITES:] if trace.cursor else counted
 
     def _position(self, site: Site) -> int:
         return bisect_left(self._offsets, site.offset)
@@ -136,7 +140,8 @@ class MemberContexts:
 
     def of(self, sites: Sequence[Site]) -> NDArray[np.uint32]:
         """(sites, contexts)"""
-        facts = np.array([self._facts(site) for site in sites], np.uint64).reshape(len(sites), len(_WEIGHTS))
+        listed = array("Q", chain.from_iterable(map(self._facts, sites)))
+        facts = np.frombuffer(listed, np.uint64).reshape(len(sites), len(_WEIGHTS))
         mixed = (facts @ _WEIGHTS) * np.uint64(0x9E3779B97F4A7C15)
         return (mixed >> np.uint64(32)).astype(np.uint32)
 
@@ -147,26 +152,15 @@ class MemberContexts:
         return self.of(self.counted) + words[:, None]
 
     def keys_before(self, site: Site) -> NDArray[np.uint32]:
-        return self.keys[: bisect_left(self.counted, site.time, key=lambda counted: counted.time)]
+        return self.keys[: bisect_left(self.counted, site.time, key=lambda counted: counted.time)][-_EARLIER_SITES:]
 
     def _facts(self, site: Site) -> list[int]:
         context = site.context
-        events = ["", "", *receiver_words(site)[-2:]]
-        calls = [
-            "",
-            "",
-            "",
-            *(call.word for call in self.trace.calls[max(0, site.calls_before - 3) : site.calls_before]),
-        ]
+        events = ["", "", *receiver_words(site, 2)]
+        calls = self._call_ids[site.calls_before : site.calls_before + 3]
         # An argument's type is costly to find, and the call around it says as much.
         expected = () if context.call else context.expected()
         facts = (
-            site.type_name,
-            events[-1],
-            events[-2],
-            calls[-1],
-            calls[-2],
-            calls[-3],
             context.place,
             enclosing_call(site),
             erased_name(expected[0]) if expected else "",
@@ -179,8 +173,9 @@ class MemberContexts:
         ids, shapes = self._ids[position : position + _WINDOW], self._shapes[position : position + _WINDOW]
         for token in _imagined_tokens(site):
             _, id_, shape = _read_token(token.encode())
-            ids, shapes = [*ids[1:], id_], [*shapes[1:], shape]
-        return [_KINDS[site.kind], *map(word_id, facts), *reversed(ids), *reversed(shapes)]
+            ids, shapes = (*ids[1:], id_), [*shapes[1:], shape]
+        on_receiver = word_id(site.type_name), word_id(events[-1]), word_id(events[-2])
+        return [_KINDS[site.kind], *on_receiver, *calls[::-1], *map(word_id, facts), *ids[::-1], *shapes[::-1]]
 
 
 def _imagined_tokens(site: Site) -> tuple[str, ...]:

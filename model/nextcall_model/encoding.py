@@ -17,7 +17,8 @@ from nextcall_model import pieces
 from nextcall_model.contexts import CONTEXTS, MemberContexts
 from nextcall_model.profiles import TRAITS, Facet, Profile, profile_of
 from nextcall_model.queries import OVERLAPS, RELATIONS, Clues
-from nextcall_model.usage import SCOPES, Scopes, Table
+from nextcall_model.tables import Table
+from nextcall_model.usage import SCOPES, Scopes
 from nextcall_model.words import topics
 
 SIGNALS = (
@@ -28,7 +29,6 @@ SIGNALS = (
     *(f"{source}.{measure}" for measure in ("covers_name", "is_covered", "singles_out") for source in OVERLAPS),
 )
 SIGNAL_SCALE = 255  # Signals lie between 0 and 1, and travel as bytes.
-_EARLIER_SITES = 200
 
 
 class Inputs(NamedTuple):
@@ -59,6 +59,7 @@ class Encoder:
     def __init__(self, trace: Trace, scopes: Scopes) -> None:
         self.scopes, self._contexts = scopes, MemberContexts(trace)
         self._call_pieces = cache(pieces.call_pieces)
+        self._in_method: tuple[int, Table] | None = None
 
     def encode(self, site: Site, groups: Sequence[Group]) -> Encoded | None:
         groups = [group for group in groups if group.candidates]
@@ -101,10 +102,13 @@ class Encoder:
         return np.array([pieces.start_pieces(site), *steps], np.uint32)
 
     def _count_signals(self, site: Site, word_ids: NDArray[np.uint32]) -> NDArray[np.uint8]:
-        in_method = Table(self._contexts.keys_before(site)[-_EARLIER_SITES:])
+        if not self._in_method or self._in_method[0] != site.time:  # Imagined sites share their statement's.
+            self._in_method = site.time, Table([self._contexts.keys_before(site).tobytes()])
+        _, in_method = self._in_method
         contexts = self._contexts.of([site]).T  # The first is the name alone: without it, a word is in no other.
-        used = self.scopes.holds(contexts[0] + word_ids, in_method)
-        counts = self.scopes.count(contexts + word_ids[used], in_method).reshape(len(SCOPES) * len(CONTEXTS), len(used))
+        used = self.scopes.may_hold(contexts[0] + word_ids, in_method)
+        keys = (contexts + word_ids[used]).ravel()
+        counts = self.scopes.count(keys, in_method).reshape(len(SCOPES) * len(CONTEXTS), len(used))
         # The half keeps one use in one from looking as sure as fifty in fifty.
         shares = counts / (counts.sum(axis=1, keepdims=True) + 0.5)
         signals = np.zeros((len(word_ids), 2 * len(counts)), np.uint8)
@@ -138,7 +142,7 @@ def _mark_states(
     for profile, start in zip(profiles, starts, strict=False):
         by_name = profile.postings(Facet.NAME)
         for name in by_name.keys() & site.trace.events.keys():
-            for event in site.trace.events_before(name, site.time)[-1:]:
+            for event in site.trace.events_before(name, site.time, 1):
                 for row in by_name[name]:
                     bags[start + row, -1] = pieces.state_piece(candidates[start + row], event.word)
 

@@ -95,7 +95,7 @@ def _method_pieces(site: Site) -> list[str]:
 def site_pieces(site: Site, tokens: Sequence[str], heading: Sequence[str]) -> list[list[int]]:
     """Four bags, for the receiver, the place, the enclosing method and the last tokens."""
     context, receiver = site.context, site.receiver
-    events = ["", "", *receiver_words(site)[-2:]]
+    events = ["", "", *receiver_words(site, 2)]
     name = receiver.name if receiver else ""
     receiver_slot = [f"{site.kind} {receiver and receiver.meaning.name}", f"receiver {site.type_name}", f"name {name}"]
     receiver_slot += [f"after {events[-1]}", f"{site.type_name} after {events[-1]}", f"earlier {events[-2]}"]

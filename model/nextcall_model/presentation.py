@@ -1,6 +1,7 @@
 """Ranked choices as suggestions: signatures, placeholders and imports."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -20,29 +21,40 @@ TAILORED = 10  # How many calls get their overloads ordered and their arguments 
 
 
 def present(choices: Sequence[Choice], site: Site, scopes: Scopes) -> list[Suggestion]:
-    finder = ArgumentFinder(site, scopes)
-    shelves: dict[tuple[Group, int], tuple[View | None, dict[Candidate, Suggestion]]] = {}
-    suggestions, tailored = [], 0
+    shelf_of = cache(Shelf)
+    suggestions: list[Suggestion] = []
+    calls: list[tuple[int, list[Signature]]] = []
+    to_tailor = 0 if site.kind is SiteKind.REFERENCE else TAILORED
     for choice in choices:
-        candidate, group, at = choice.candidate, choice.encoded.groups[choice.row], choice.encoded.site
-        if (group, id(at)) not in shelves:
-            view = next((view for view in at.views if view.info is group.info), None)
-            key = (Suggestion, view and display(view.type))
-            shelves[group, id(at)] = view, group.derived.setdefault(key, {})
-        view, shelf = shelves[group, id(at)]
-        if candidate not in shelf:
-            shelf[candidate] = describe(candidate, group, view)
-        suggestion = replace(shelf[candidate], probability=choice.probability, receiver=choice.receiver)
+        candidate, shelf = choice.candidate, shelf_of(choice.encoded.groups[choice.row], choice.encoded.site)
+        suggestion = replace(shelf.suggestion(candidate), probability=choice.probability, receiver=choice.receiver)
         if candidate.is_class and candidate.owner:
             name, needs_import = spelling(site, candidate.owner)
             suggestion = replace(suggestion, name=name, needs_import=needs_import)
-        if candidate.overloads and tailored < TAILORED and site.kind is not SiteKind.REFERENCE:
-            tailored += 1
-            arranged = finder.arrange(_signatures(candidate, group, view), at.receiver_key)
-            overloads = tuple(_filled(suggestion.overloads[position], names) for position, names in arranged)
-            suggestion = replace(suggestion, overloads=overloads, type=overloads[0].result)
+        if candidate.overloads and len(calls) < to_tailor:
+            calls.append((len(suggestions), _signatures(candidate, shelf.group, shelf.view)))
         suggestions.append(suggestion)
+
+    finder = ArgumentFinder(site, scopes, [signature.method for _, signatures in calls for signature in signatures])
+    for place, signatures in calls:
+        arranged = finder.arrange(signatures, choices[place].encoded.site.receiver_key)
+        overloads = tuple([_filled(suggestions[place].overloads[position], names) for position, names in arranged])
+        suggestions[place] = replace(suggestions[place], overloads=overloads, type=overloads[0].result)
     return suggestions
+
+
+class Shelf:
+    """A group's candidates as they read at a site. Each is described once for each type of receiver."""
+
+    def __init__(self, group: Group, site: Site) -> None:
+        self.group, self.view = group, next((view for view in site.views if view.info is group.info), None)
+        key = (Shelf, self.view and display(self.view.type))
+        self.described: dict[Candidate, Suggestion] = group.derived.setdefault(key, {})
+
+    def suggestion(self, candidate: Candidate) -> Suggestion:
+        if candidate not in self.described:
+            self.described[candidate] = describe(candidate, self.group, self.view)
+        return self.described[candidate]
 
 
 def _filled(overload: Overload, variables: Sequence[str]) -> Overload:

@@ -128,10 +128,11 @@ class _Untyped:
 
 def profile_of(index: TypeIndex, group: Group, view: View | None) -> Profile:
     bindings = (view and view.info.bindings(view.type)) or {}
-    key = (Profile, *((erased_name(type_), *inner_types(type_)) for type_ in bindings.values()))
-    if key not in group.derived:
-        group.derived[key] = Profile(index, group, bindings)
-    profile: Profile = group.derived[key]
+    key = (Profile, group, *((erased_name(type_), *inner_types(type_)) for type_ in bindings.values()))
+    derived = index.derived if bindings else group.derived  # A library's class may take a source's as its argument.
+    if key not in derived:
+        derived[key] = Profile(index, group, bindings)
+    profile: Profile = derived[key]
     return profile
 
 

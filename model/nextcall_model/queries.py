@@ -13,6 +13,7 @@ from nextcall_model.profiles import Facet, inner_types, organisation_of
 from nextcall_model.words import topics
 
 _RECENT_SITES = 60
+_RECENT_EVENTS = 30
 _RECENT_VARIABLES = 30
 _NEARBY_TOKENS = 14
 _FIELDS = 40
@@ -29,7 +30,7 @@ class Clues:
     def __init__(self, site: Site, contexts: MemberContexts) -> None:
         self.site, self.context, self.index = site, site.context, site.trace.index
         self.own_class = site.around.frames[0].info
-        self.events = receiver_words(site)
+        self.events = receiver_words(site, _RECENT_EVENTS)
         self.recent = site.trace.sites[max(0, site.time - _RECENT_SITES) : site.time]
         if site.receiver and self.recent and self.recent[-1].word == site.receiver.key + Role.RECEIVER:
             self.recent.pop()  # So that a written receiver and an imagined one look alike.

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import NamedTuple, Protocol
+from itertools import accumulate, pairwise
+from operator import attrgetter
+from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from nextcall_analysis.sites.candidates import Candidate, Group
@@ -19,6 +21,7 @@ from nextcall_model.matching import matcher
 RECEIVERS = 5  # How many variables' calls are scored at the start of a statement.
 WHOLE_CALLS = 25
 MAX_GUESSES = 50
+_PROBABILITY = attrgetter("probability")
 
 
 class Scorer(Protocol):
@@ -39,7 +42,7 @@ class CountScorer:
         return np.asarray(np.concatenate([site.signals for site in sites]) @ self._weights / SIGNAL_SCALE, np.float32)
 
 
-class Choice(NamedTuple):
+class Choice(Struct, gc=False):
     probability: float
     encoded: Encoded
     row: int
@@ -53,6 +56,9 @@ class Choice(NamedTuple):
         """The variable on which a whole call is made."""
         site = self.encoded.site
         return site.receiver_key if site.is_imagined else ""
+
+    def times(self, factor: float) -> "Choice":
+        return Choice(self.probability * factor, self.encoded, self.row)
 
 
 def rank(encoder: Encoder, scorer: Scorer, site: Site, letters: str = "") -> list[Choice]:
@@ -73,14 +79,13 @@ def rank(encoder: Encoder, scorer: Scorer, site: Site, letters: str = "") -> lis
             calls = _whole_calls(encoder, scorer, choices, letters)
         choices = _variables_once(choices, calls)
     if letters:
-        choices = [
-            c._replace(probability=c.probability * fit) for c in choices if (fit := likelihood(c.candidate.name))
-        ]
-        calls = [c._replace(probability=c.probability * fit) for c in calls if (fit := _call_likelihood(c, letters))]
+        choices = [c.times(fit) for c in choices if (fit := likelihood(c.candidate.name))]
+        calls = [c.times(fit) for c in calls if (fit := _call_likelihood(c, letters))]
     choices += calls
-    total = sum(choice.probability for choice in choices) + unlisted or 1.0
-    choices.sort(key=lambda choice: -choice.probability)
-    return [Choice(probability / total, source, row) for probability, source, row in choices]
+    total = sum(map(_PROBABILITY, choices)) + unlisted or 1.0
+    for choice in choices:
+        choice.probability /= total
+    return sorted(choices, key=_PROBABILITY, reverse=True)
 
 
 def is_confident(site: Site, choices: Sequence[Choice], letters: str, threshold: float) -> bool:
@@ -93,8 +98,8 @@ def is_confident(site: Site, choices: Sequence[Choice], letters: str, threshold:
 
 def _probabilities(scorer: Scorer, sites: Sequence[Encoded]) -> list[list[float]]:
     scores = scorer.score([site.inputs for site in sites]).astype(np.float64)
-    ends = list(accumulate(len(site.candidates) for site in sites))
-    odds = [np.exp(part - part.max()) for part in np.split(scores, ends[:-1])]
+    parts = (scores[start:end] for start, end in pairwise(accumulate((len(s.candidates) for s in sites), initial=0)))
+    odds = [np.exp(part - part.max()) for part in parts]
     return [(part / part.sum()).tolist() for part in odds]
 
 
@@ -136,7 +141,7 @@ def _variables_once(names: Sequence[Choice], calls: Sequence[Choice]) -> list[Ch
         if candidate.role is Role.CALL:
             listed.append(choice)
         elif candidate.role is Role.VALUE and candidate.name != OTHER:
-            listed.append(choice._replace(probability=choice.probability + as_receiver.get(candidate.name, 0.0)))
+            listed.append(Choice(choice.probability + as_receiver.get(candidate.name, 0.0), choice.encoded, choice.row))
     return listed
 
 

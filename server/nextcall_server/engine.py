@@ -19,6 +19,7 @@ from nextcall_model.completer import Completer
 from nextcall_model.suggestion import Completion, Signatures
 from nextcall_model.usage import Usage
 from nextcall_server.buffers import Buffers
+from nextcall_server.chores import Chores
 from nextcall_server.indexing.indexer import Indexer
 from nextcall_server.listener import Listener
 from nextcall_server.models import load_ranker, model_folders
@@ -39,10 +40,10 @@ class Engine:
         self._editor_settings: Mapping[str, object] = {}
         self._added_libraries: tuple[Path, ...] = ()
         self._usage = Usage()
-        self._workspace = Workspace(self.project, listener.warn)
-        self._completer = Completer(self._workspace, self._usage, None)
-        self._buffers = Buffers(lambda path, text: self._completer.prepare(path, text))
-        self._indexer = Indexer(self._workspace, self._usage, self._buffers.texts, listener)
+        self._completer = Completer(Workspace(self.project, listener.warn), self._usage, None)
+        self._chores = Chores()
+        self._buffers = Buffers(self._completer, self._chores)
+        self._indexer = Indexer(self._completer.workspace, self._usage, self._buffers.texts, listener)
 
         # What was last seen or used, to tell what has changed.
         self._model_inputs: object = None
@@ -62,14 +63,20 @@ class Engine:
     def knows_workspace(self) -> bool:
         return self._indexer.has_declarations
 
-    def complete(self, path: Path, text: bytes, offset: int, explain: bool = False) -> Completion | None:
-        return self._completer.complete(path, text, offset, explain) if self._is_ready(path, text) else None
+    def complete(
+        self, path: Path, text: bytes, offset: int, explain: bool = False, most_names: int | None = None
+    ) -> Completion | None:
+        if not self._is_ready(path, text):
+            return None
+        completion = self._completer.complete(path, text, offset, explain, most_names)
+        self._chores.start("the next list", self._completer.reading_ahead)
+        return completion
 
     def signatures(self, path: Path, text: bytes, offset: int) -> Signatures | None:
         return self._completer.signatures(path, text, offset) if self._is_ready(path, text) else None
 
     def documentation(self, path: Path, reference: MemberReference) -> str | None:
-        return self._workspace.documentation(path, reference)
+        return self._completer.workspace.documentation(path, reference)
 
     def _is_ready(self, path: Path, text: bytes) -> bool:
         if path not in self._buffers.texts:
@@ -79,17 +86,16 @@ class Engine:
 
     # Changes
 
-    def edit(self, path: Path, text: bytes) -> None:
+    def edit(self, path: Path, text: bytes, cursor: int | None = None) -> None:
         """A buffer was opened or edited, and overrides the disk until it is closed."""
         if len(text) <= MAX_SOURCE_BYTES:
-            self._buffers.set(path, text)
+            self._buffers.set(path, text, cursor)
         else:
             self.close(path)
             self._listener.warn(f"No completion in {path}: it is larger than the limit of {MAX_SOURCE_BYTES >> 20} MB")
 
     def close(self, path: Path) -> None:
         if self._buffers.remove(path):
-            self._completer.release(path)
             self._indexer.restore(path)
 
     def configure(self, roots: Sequence[Path], editor_settings: Mapping[str, object]) -> None:
@@ -187,7 +193,7 @@ class Engine:
                     self._must_scan = False
                     self._sources = await asyncio.to_thread(source_stamps, self.project, self.settings.exclude)
                 if await self._indexer.update(self._sources):
-                    self._resolve_buffers_again()
+                    self._buffers.prepare_again()
             except Exception as error:
                 logging.exception("Indexing failed")
                 self._listener.warn(f"Indexing failed: {error!r}")
@@ -217,12 +223,6 @@ class Engine:
             self._listener.warn(problem)
         if (project, libraries) != (self.project, self._libraries):
             self.project, self._libraries = project, libraries
-            self._workspace = Workspace(project, self._listener.warn)
-            self._completer = Completer(self._workspace, self._usage, self._completer.ranker)
-            self._indexer.move_to(self._workspace)
+            self._completer.workspace = Workspace(project, self._listener.warn)
+            self._indexer.move_to(self._completer.workspace)
             self._buffers.prepare_again()
-
-    def _resolve_buffers_again(self) -> None:
-        for path in self._buffers.texts:
-            self._completer.release(path)
-        self._buffers.prepare_again()

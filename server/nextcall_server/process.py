@@ -16,7 +16,7 @@ def claim_stdout() -> BinaryIO:
 
 def tune_interpreter() -> None:
     gc.set_threshold(50_000, 20, 100)  # The heap is large and long-lived, and a full collection stalls a keystroke.
-    sys.setswitchinterval(0.001)  # A request waits this long for a thread that is busy with files.
+    sys.setswitchinterval(0.0002)  # A request waits this long for a thread that is busy with files.
 
 
 def is_running(process_id: int) -> bool:

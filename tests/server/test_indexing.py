@@ -93,7 +93,10 @@ def cache_folder(tmp_path, monkeypatch):
 
 def remembered(value, key=b"key"):
     """From a cache opened anew, as in another run."""
-    return Cache().remembered((key,), str, lambda: value)
+    cache = Cache()
+    if (known := cache.get(key, str)) is None:
+        cache.set(key, value)
+    return known or value
 
 
 def test_the_cache_holds_a_value_until_our_code_changes(cache_folder, monkeypatch):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +37,7 @@ _OBJECT_METHODS = {("equals", 1), ("hashCode", 0), ("toString", 0)}
 
 
 class Method:
-    __slots__ = ("declaration", "flags", "name", "owner", "parameters", "result", "variables")
+    __slots__ = ("declaration", "flags", "key", "name", "owner", "parameters", "result", "variables")
 
     def __init__(self, owner: ClassInfo, declaration: MethodDeclaration) -> None:
         scope = owner.scope.with_parameters(declaration.type_parameters)
@@ -46,6 +46,7 @@ class Method:
         self.variables = scope.variables if declaration.type_parameters else ()
         self.parameters = tuple([scope.link(parameter) for parameter in declaration.parameters])
         self.result = scope.link(declaration.result)
+        self.key = f"{owner.name} {self.name} {','.join(map(erased_name, self.parameters))}"  # Tells overloads apart.
 
 
 class Field:
@@ -149,6 +150,13 @@ class ClassInfo:
     @cached_property
     def is_partly_unknown(self) -> bool:
         return any(info._has_unknown_supertype for info, _ in self.ancestors.values())
+
+    def may_rest_on(self, names: Set[str]) -> bool:
+        """Whether one of these classes may be its outer class or a direct supertype. It links nothing."""
+        written = [*self.declaration.supertypes, *(self._supertypes or ())]
+        if any(erased_name(supertype) in names for supertype in written) or self.declaration.outer in names:
+            return True
+        return bool(self.declaration.header) and self._has_unknown_supertype  # A source's names may now mean more.
 
     def bindings(self, type_: ClassType) -> dict[TypeVariable, Type] | None:
         """What `type_` gives this class's variables; None if it is raw."""

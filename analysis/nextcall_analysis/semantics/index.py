@@ -1,7 +1,9 @@
 """The classes that one module can see."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
+from itertools import chain
+from typing import Any
 
 from nextcall_analysis.declarations import (
     CONSTRUCTOR,
@@ -13,10 +15,12 @@ from nextcall_analysis.declarations import (
     MethodDeclaration,
     TypeParameter,
 )
-from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.semantics.classes import ClassInfo
+from nextcall_analysis.semantics.classpath import Classpath
+from nextcall_analysis.semantics.sources import Sources
 from nextcall_analysis.semantics.type_scope import FileScope
-from nextcall_analysis.types import INT, VOID, ArrayType, ClassType, TypeName, erased_name, package_of, simple_name
+from nextcall_analysis.text import SourceRefused, read_source
+from nextcall_analysis.types import INT, VOID, ArrayType, ClassType, TypeName, package_of
 
 _MAX_NAME_PARTS = 100
 # Gives arrays their members (JLS 10.7).
@@ -34,33 +38,55 @@ ARRAY_CLASS = ClassDeclaration(
 
 
 class TypeIndex:
-    def __init__(
-        self,
-        sources: Library,
-        jdk: Library,
-        libraries: Sequence[Library],
-        latest_jdk: Library,
-        warn: Callable[[str], None],
-    ) -> None:
-        self.sources, self.jdk, self._libraries, self._latest_jdk = sources, jdk, libraries, latest_jdk
-        self.warn = warn
+    def __init__(self, sources: Sources, classpath: Classpath, warn: Callable[[str], None]) -> None:
+        self.sources, self.classpath, self.jdk, self.warn = sources, classpath, classpath.jdk, warn
         self.classes_being_linked = 0  # `extends B.Inner` needs B's supertypes, which may need another's.
         self.beyond_release: set[str] = set()  # Found only in the latest JDK: understood where written, never offered.
         self.local_classes: dict[str, ClassInfo] = {}  # Those of the member last walked.
-        self._classes: dict[str, ClassInfo | None] = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
+        self.derived: dict[object, Any] = {}  # What others work out from the sources, and that goes when any changes.
+        self._classes = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
+        self._from_sources: set[str] = set()
+        self._missing: set[str] = set()
         self._canonical: dict[str, ClassInfo | None] = {}
         self._file_scopes: dict[FileHeader | None, FileScope] = {}
 
+    @property
+    def size(self) -> int:
+        """In classes. A name that is none weighs a hundredth of one."""
+        return len(self._classes) + len(self._missing) // 100
+
     def find(self, name: str) -> ClassInfo | None:
         """By binary name."""
-        if name not in self._classes:
-            found = (library.find(name) for library in self._providers(package_of(name)))
-            declaration = next(filter(None, found), None)
-            # A build's release may be older than some of its sources, as in a multi-release jar.
-            if not declaration and name.startswith("java.") and (declaration := self._latest_jdk.find(name)):
-                self.beyond_release.add(name)
-            self._classes[name] = ClassInfo(self, declaration) if declaration else None
-        return self._classes[name] or self.local_classes.get(name)
+        if name not in self._classes and name not in self._missing:
+            if declaration := self._declaration_of(name):
+                self._classes[name] = ClassInfo(self, declaration)
+            else:
+                self._missing.add(name)
+        return self._classes.get(name) or self.local_classes.get(name)
+
+    def _declaration_of(self, name: str) -> ClassDeclaration | None:
+        if packed := self.sources.find(name):
+            self._from_sources.add(name)
+            return packed.unpacked()
+        for library in self.classpath.providers(package_of(name)):
+            if declaration := library.find(name):
+                return declaration
+        # A build's release may be older than some of its sources, as in a multi-release jar.
+        if name.startswith("java.") and (declaration := self.classpath.latest_jdk.find(name)):
+            self.beyond_release.add(name)
+            return declaration
+        return None
+
+    def forget_sources(self, changed: Set[str]) -> None:
+        """These classes came, changed or went. A library's classes stay linked, unless they rest on the sources."""
+        gone = self._from_sources | changed
+        for name, info in self._classes.items():
+            if name not in gone and info.may_rest_on(gone):
+                self._classes = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
+                break
+        self._classes = {name: info for name, info in self._classes.items() if name not in gone}
+        self.derived, self._canonical, self._file_scopes = {}, {}, {}
+        self._from_sources, self._missing = set(), set()
 
     def find_canonical(self, name: str) -> ClassInfo | None:
         """By the name that an import would use."""
@@ -84,53 +110,22 @@ class TypeIndex:
         return self._file_scopes[header]
 
     def package_names(self) -> set[str]:
-        return {*self.sources.packages(), *self.jdk.packages(), *self._libraries_by_package}
+        return {*self.sources.package_names(), *self.classpath.package_names()}
 
     def classes_in(self, package: str) -> list[str]:
         """The simple names of a package's top-level classes."""
-        return sorted({name for library in self._providers(package) for name in library.packages().get(package, ())})
+        listed = (library.packages().get(package, ()) for library in self.classpath.providers(package))
+        return sorted(set(self.sources.classes_in(package)).union(*listed))
 
-    def classes_starting_with(self, letters: str) -> list[str]:
-        """Top-level classes, by the start of their simple names in any case."""
+    def classes_starting_with(self, letters: str) -> list[tuple[str, str]]:
+        """Packages and simple names, in any case. `find` has the last word on whether each is there."""
         start = letters.lower()
-        names = self._names_by_initial.get(start[:1], ())
-        return [f"{package}.{name}" if package else name for name, package in names if name.lower().startswith(start)]
-
-    @cached_property
-    def _names_by_initial(self) -> dict[str, list[tuple[str, str]]]:
-        by_initial: dict[str, list[tuple[str, str]]] = {}
-        for library in (self.sources, self.jdk, *self._libraries):
-            for package, names in library.packages().items():
-                for name in names:
-                    by_initial.setdefault(name[:1].lower(), []).append((name, package))
-        return by_initial
-
-    @cached_property
-    def written_subtypes(self) -> dict[str, list[str]]:
-        """The workspace's classes, by the simple name of each supertype as they write it."""
-        subtypes: dict[str, list[str]] = {}
-        pending = [f"{p}.{name}" if p else name for p, names in self.sources.packages().items() for name in names]
-        pending.sort()
-        for name in pending:
-            if declaration := self.sources.find(name):
-                pending += [f"{name}${nested}" for nested in declaration.nested]
-                for supertype in declaration.supertypes:
-                    subtypes.setdefault(simple_name(erased_name(supertype)), []).append(name)
-        return subtypes
+        classes = chain(self.sources.with_initial(start[:1]), self.classpath.with_initial(start[:1]))
+        return [found for found in classes if found[1].lower().startswith(start)]
 
     def source_of(self, name: str) -> bytes | None:
-        provider = next((library for library in self._providers(package_of(name)) if library.find(name)), None)
+        for path in self.sources.files_of(name)[:1]:
+            with suppress(OSError, SourceRefused):
+                return read_source(path)
+        provider = next((library for library in self.classpath.providers(package_of(name)) if library.find(name)), None)
         return provider.source_of(name) if provider else None
-
-    def _providers(self, package: str) -> Sequence[Library]:
-        if package.startswith("java."):  # Only the JDK may define these, so no jar need be opened.
-            return (self.sources, self.jdk)
-        return (self.sources, self.jdk, *self._libraries_by_package.get(package, ()))
-
-    @cached_property
-    def _libraries_by_package(self) -> dict[str, list[Library]]:
-        by_package: dict[str, list[Library]] = {}
-        for library in self._libraries:
-            for package in library.packages():
-                by_package.setdefault(package, []).append(library)
-        return by_package

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nextcall_analysis.declarations import PUBLIC, FileHeader, TypeParameter
-from nextcall_analysis.types import ArrayType, ClassType, Type, TypeName, TypeVariable, Wildcard
+from nextcall_analysis.types import ArrayType, ClassType, Type, TypeName, TypeVariable, Wildcard, qualified
 
 if TYPE_CHECKING:
     from nextcall_analysis.semantics.classes import ClassInfo
@@ -135,7 +135,7 @@ class FileScope(TypeScope):
             if imported in self.header.imports:  # It hides the others even if its library is missing.
                 return TypeName(imported)
         package = self.header.package
-        if found := self.index.find(f"{package}.{name}" if package else name):
+        if found := self.index.find(qualified(package, name)):
             return ClassType(found.name)
         last_resort = None
         for container in self.on_demand:

@@ -7,6 +7,7 @@ from typing import Any
 from nextcall_analysis.declarations import ABSTRACT, CONSTRUCTOR, ENUM, FINAL, INTERFACE, PUBLIC, STATIC
 from nextcall_analysis.semantics.access import access_level, is_accessible, may_see
 from nextcall_analysis.semantics.classes import ClassInfo, Method
+from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.sites.site import ANNOTATION, CLASS, OTHER, THIS, Frame, Meaning, Role, Site, SiteKind, Variable
 from nextcall_analysis.types import UNKNOWN, ClassType, Primitive, Type
 
@@ -39,10 +40,14 @@ class Group:
     derived: dict[object, Any] = field(default_factory=dict)
 
 
-def cached_group(info: ClassInfo, key: object, candidates: Callable[[], Iterable[Candidate]]) -> Group:
-    if key not in info.derived:
-        info.derived[key] = Group(list(candidates()), info)
-    group: Group = info.derived[key]
+def cached_group(
+    info: ClassInfo, key: object, candidates: Callable[[], Iterable[Candidate]], keeper: TypeIndex | None = None
+) -> Group:
+    """It is kept with its class. One that any source may add to is kept with the index."""
+    derived = (keeper or info).derived
+    if key not in derived:
+        derived[key] = Group(list(candidates()), info)
+    group: Group = derived[key]
     return group
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 from nextcall_analysis.declarations import ANNOTATION, ENUM, INTERFACE, PRIVATE, PROTECTED, PUBLIC, STATIC
 from nextcall_analysis.semantics.access import may_call, may_see
@@ -9,7 +10,7 @@ from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.sites.candidates import Candidate, Group, cached_group
 from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind
-from nextcall_analysis.types import OBJECT, ClassType, erased_name, simple_name
+from nextcall_analysis.types import OBJECT, ClassType, erased_name, qualified, simple_name
 
 MAX_FROM_PACKAGE = 150
 MAX_BY_NAME = 40
@@ -35,7 +36,7 @@ def creatable_at(site: Site, letters: str = "") -> list[Group]:
     groups = [cached_group(top_level, "creatable", lambda: _creations(_known_to_file(top_level)))]
     for name in dict.fromkeys(map(erased_name, site.context.expected())):
         if name != OBJECT.name and (expected := index.find(name)) and not expected.is_local:
-            groups.append(cached_group(expected, "subtypes", partial(_creatable_subtypes, expected)))
+            groups.append(cached_group(expected, ("subtypes", name), partial(_creatable_subtypes, expected), index))
     groups.append(Group(list(_creations(_local_classes(site)))))
     if letters:
         groups.append(Group(list(_creations(classes_named(site, letters)))))
@@ -63,13 +64,12 @@ def classes_named(site: Site, letters: str) -> Iterator[ClassInfo]:
             yield inner
     near = {top_level.package, *index.file_scope(top_level.declaration.header).on_demand}
     header = top_level.declaration.header
-    imported = set(header.imports if header else ())
-    matches = index.classes_starting_with(letters)
-    matches.sort(
-        key=lambda name: (name not in imported and name.rpartition(".")[0] not in near, len(simple_name(name)))
-    )
-    for name in matches[:MAX_BY_NAME]:
-        if (info := index.find(name)) and (info.flags & PUBLIC or info.package == top_level.package):
+    imported = {(package, name) for package, _, name in (i.rpartition(".") for i in (header.imports if header else ()))}
+    matches = set(index.classes_starting_with(letters))
+    ordered = sorted([(found not in imported and found[0] not in near, len(found[1]), found) for found in matches])
+    existing = filter(None, (index.find(qualified(*found)) for _, _, found in ordered))
+    for info in islice(existing, MAX_BY_NAME):
+        if info.flags & PUBLIC or info.package == top_level.package:
             yield info
 
 
@@ -151,7 +151,7 @@ def _known_to_file(top_level: ClassInfo) -> Iterator[ClassInfo | None]:
 
 def _in_package(index: TypeIndex, package: str) -> Iterator[ClassInfo]:
     for name in index.classes_in(package)[:MAX_FROM_PACKAGE]:
-        if info := index.find(f"{package}.{name}" if package else name):
+        if info := index.find(qualified(package, name)):
             yield info
 
 
@@ -161,7 +161,7 @@ def _creatable_subtypes(expected: ClassInfo) -> Iterator[Candidate]:
     found = {expected: None}
     pending = [expected]
     for above in pending:
-        for name in index.written_subtypes.get(simple_name(above.name), ()):
+        for name in index.sources.written_subtypes(simple_name(above.name)):
             below = index.find(name)
             if below and below not in found and above.name in below.ancestors and len(found) < MAX_FROM_PACKAGE:
                 found[below] = None

@@ -84,16 +84,18 @@ class ExpressionWalker(CallWalker):
         if node is None:
             return Value()
         kind = node.type
-        if kind == "identifier":
-            return self.identifier(node, context)
         if kind in _LITERALS:
             return _LITERALS[kind]
-        if self.depth >= MAX_NESTING:
+        if kind == "identifier":
+            value = self.identifier(node, context)
+        elif self.depth >= MAX_NESTING:
             self.refuse()
             return Value()
-        self.depth += 1
-        value = self.expression_kinds.get(kind, self._other)(node, context, is_whole)
-        self.depth -= 1
+        else:
+            self.depth += 1
+            value = self.expression_kinds.get(kind, self._other)(node, context, is_whole)
+            self.depth -= 1
+        self.trace.latest_values.append(value)
         return value
 
     def _other(self, node: Node, context: Context, is_whole: bool) -> Value:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
+from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -39,7 +42,8 @@ class Role(StrEnum):
 OTHER = ""  # The word of a statement that starts with none of its candidates: a keyword, a type, a literal.
 THIS, CLASS = "this", "class"
 ANNOTATION = "annotation"  # As a block, an annotation's arguments; as a place, where an element may be named.
-_LATEST_EVENTS = 30
+_LATEST_VALUES = 8
+_TIME = attrgetter("time")
 
 
 class Meaning(Enum):
@@ -183,13 +187,13 @@ class Trace:
     calls: list[Site] = field(default_factory=list)
     events: dict[str, list[Event]] = field(default_factory=dict)  # By receiver key.
     mentions: dict[str, list[int]] = field(default_factory=dict)  # When each variable was named.
+    latest_values: deque[Value] = field(default_factory=partial(deque, maxlen=_LATEST_VALUES))  # Of expressions.
     cursor: Site | None = None
 
-    def events_before(self, key: str, time: int) -> list[Event]:
-        """The latest few."""
+    def events_before(self, key: str, time: int, latest: int) -> list[Event]:
         events = self.events.get(key, [])
-        end = bisect_right(events, time, key=lambda event: event.time)
-        return events[max(0, end - _LATEST_EVENTS) : end]
+        end = bisect_right(events, time, key=_TIME)
+        return events[max(0, end - latest) : end]
 
     def is_used_before(self, variable: Variable, time: int) -> bool:
         mentions = self.mentions.get(variable.name, [])

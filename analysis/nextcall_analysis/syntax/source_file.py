@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Node
 
-from nextcall_analysis.declarations import ClassDeclaration, FileHeader
+from nextcall_analysis.declarations import ClassDeclaration, FileHeader, PackedClass
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, members_of, read_class
 from nextcall_analysis.syntax.lombok.expansion import merged, with_lombok
 from nextcall_analysis.syntax.mending import Mended, mend
@@ -21,8 +21,12 @@ _BLOCKS = ("block", "static_initializer")
 
 
 class SourceFile(Struct, frozen=True, array_like=True):
-    classes: tuple[ClassDeclaration, ...]  # Member classes too, after their outer class.
-    mentions: tuple[str, ...]  # The capitalised words: a cheap cover of the classes that the file names.
+    packed: tuple[PackedClass, ...]  # Member classes too, after their outer class.
+    mentions: str  # The capitalised words, with spaces between: a cheap cover of the classes that the file names.
+
+    @property
+    def classes(self) -> tuple[ClassDeclaration, ...]:
+        return tuple([packed.unpacked() for packed in self.packed])
 
 
 class CodeMember(NamedTuple):
@@ -65,15 +69,18 @@ def read_outline(text: bytes, file_stem: str) -> Outline:
     prefix = f"{header.package}." if header.package else ""
     reader = _ClassReader(parsed, header, b"lombok" in text)
     if is_compact:
-        reader.add_class(None, [*loose, *written], prefix + file_stem, None)
+        reader.add_class(None, [*loose, *written], prefix + file_stem.encode(errors="replace").decode(), None)
     else:
         for node in written:
             # Members after a stray closing brace still belong to the file's class.
             strays = loose if name_of(node) == file_stem else []
             reader.add_class(node, [*_body_of(node), *strays], prefix + name_of(node), None)
-    mentions = tuple(sorted(word.decode() for word in set(_CAPITALISED.findall(text))))
-    source = SourceFile((*reader.classes, *reader.generated.values()), mentions)
+    source = SourceFile(tuple(map(PackedClass.of, (*reader.classes, *reader.generated.values()))), mentions_in(text))
     return Outline(source, sorted(reader.code, key=lambda member: member.start), reader.bodies, is_sound)
+
+
+def mentions_in(text: bytes) -> str:
+    return b" ".join(sorted(set(_CAPITALISED.findall(text)))).decode()
 
 
 class _ClassReader:

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 
 COMMENT = rb"//[^\r\n]*+|/\*.*?(?:\*/|\Z)"
 QUOTED = rb'"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\[^\r\n]|[^"\\\r\n])*+"?|\'(?:\\[^\r\n]|[^\'\\\r\n])*+\'?'
@@ -18,6 +19,7 @@ _LONGEST_LINE = 1000
 _BLANKS = re.compile(rb"[ \t]{0,%d}" % _LONGEST_LINE)
 
 
+@lru_cache(1)  # A member is read for its brackets, and then for its contexts.
 def tokenize(text: bytes) -> tuple[list[bytes], list[int]]:
     """The tokens without the comments, and the offset of each."""
     found = [match for match in _TOKEN.finditer(text) if match.lastindex]
@@ -30,7 +32,8 @@ def is_name(token: bytes) -> bool:
 
 def is_code_at_end(text: bytes) -> bool:
     """Whether a name written right after the text would be a token, not part of a comment, literal or number."""
-    last = deque(_TOKEN.finditer(text + b"X"), maxlen=1)
+    _, offsets = tokenize(text)
+    last = deque(_TOKEN.finditer(text + b"X", offsets[-1] if offsets else 0), maxlen=1)
     return last[0][0] == b"X"
 
 

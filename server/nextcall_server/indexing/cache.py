@@ -3,7 +3,7 @@
 import logging
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -38,20 +38,19 @@ class Cache:
                 sqlite_cache_size=256,
             )
 
-    def remembered(self, inputs: tuple[bytes, ...], type_: type[T], compute: Callable[[], T]) -> T:
-        """What `compute` gave for these inputs before, or else gives now."""
-        key = xxhash.xxh3_128_digest(msgspec.msgpack.encode((code_version(), type_.__name__, inputs)))
-        entry = b""
+    def get(self, key: bytes, type_: type[T]) -> T | None:
+        key, entry = _versioned(key), b""
         with self._faults_survived():
             entry = self._store.get(key, b"") if self._store is not None else b""
-        if entry[:_DIGEST_BYTES] == xxhash.xxh3_128_digest(key + entry[_DIGEST_BYTES:]):
-            return msgspec.msgpack.decode(entry[_DIGEST_BYTES:], type=type_)
-        value = compute()
+        encoded = entry[_DIGEST_BYTES:]
+        is_whole = entry[:_DIGEST_BYTES] == xxhash.xxh3_128_digest(key + encoded)
+        return msgspec.msgpack.decode(encoded, type=type_) if is_whole else None
+
+    def set(self, key: bytes, value: object) -> None:
+        key, encoded = _versioned(key), msgspec.msgpack.encode(value)
         with self._faults_survived():
             if self._store is not None:
-                encoded = msgspec.msgpack.encode(value)
                 self._store.set(key, xxhash.xxh3_128_digest(key + encoded) + encoded)
-        return value
 
     @contextmanager
     def _faults_survived(self) -> Iterator[None]:
@@ -64,6 +63,10 @@ class Cache:
             self._store = None
             if type(error) is sqlite3.DatabaseError:  # It is corrupt. The next run starts a new one.
                 shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _versioned(key: bytes) -> bytes:
+    return xxhash.xxh3_128_digest(code_version().encode() + key)
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]

@@ -1,6 +1,5 @@
 """Bring a workspace up to date with the disk: declarations first, so that completion works, and then calls."""
 
-import asyncio
 from collections.abc import Container
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,13 +8,14 @@ from pathlib import Path
 from nextcall_analysis.syntax.source_file import SourceFile
 from nextcall_analysis.workspace import Workspace
 from nextcall_model.usage import FileUsage, Usage
+from nextcall_server.chores import paced
 from nextcall_server.indexing.jobs import Count, Declare, Load, Outcome, Runner
 from nextcall_server.indexing.pool import Pool
 from nextcall_server.listener import Listener
 from nextcall_server.stamps import Stamp, Stamps
 
-# Up to this much source takes less time in the server, a file between requests, than a worker takes to start.
-_SMALL_JOB_BYTES = {Declare: 256_000, Count: 32_000}
+# Up to this much source takes less time in the server, between requests, than a worker takes to start.
+_SMALL_JOB_BYTES = 256_000
 _DECLARING_SHARE = 15  # Percent of the whole.
 
 
@@ -24,6 +24,7 @@ class _File:
     """What we know of a file as it is on disk."""
 
     stamp: Stamp
+    digest: bytes
     declarations: SourceFile | None  # None if it could not be read.
     counted_against: bytes | None = None  # The workspace's fingerprint for it; None until it is counted.
 
@@ -53,10 +54,8 @@ class Indexer:
         """Give the workspace the file as it is on disk, unless a buffer overrides it."""
         if path in self._open_paths:
             return
-        if (file := self._files.get(path)) and file.declarations is not None:
-            self._workspace.set_file(path, file.declarations)
-        elif path in self._workspace.files:
-            self._workspace.remove_file(path)
+        file = self._files.get(path)
+        self._workspace.set_file(path, file.declarations if file else None)
 
     async def update(self, sources: Stamps) -> bool:
         """Returns whether any counts have changed."""
@@ -65,14 +64,18 @@ class Indexer:
             self._counts[path] = None
             self._counts_in_doubt = True
             self.restore(path)
-        changed = [path for path in sources if path not in self._files or self._files[path].stamp != sources[path]]
+        changed = [
+            path for path, stamp in sources.items() if path not in self._files or self._files[path].stamp != stamp
+        ]
         with closing(Pool(self._listener.warn)) as pool:
             await self._run(pool, Declare, changed, sources)
             self.has_declarations = True
             if self._counts_in_doubt:
                 await self._doubt_counts()
-            uncounted = [path for path, file in self._files.items() if file.counted_against is None]
-            await self._run(pool, Count, [path for path in uncounted if self._files[path].declarations], sources)
+            uncounted = [
+                path for path, file in self._files.items() if file.declarations and file.counted_against is None
+            ]
+            await self._run(pool, Count, uncounted, sources)
         counts = {path: usage for path, usage in self._counts.items() if usage != self._usage.files.get(path)}
         self._counts = {}
         if counts:
@@ -80,14 +83,14 @@ class Indexer:
         return bool(counts)
 
     async def _doubt_counts(self) -> None:
-        for path, file in self._files.items():
-            if file.counted_against is not None:
-                if file.counted_against != self._workspace.fingerprint(path):
-                    file.counted_against = None
-                await asyncio.sleep(0)
+        async for path, file in paced(self._files.items()):
+            if file.counted_against is not None and file.counted_against != self._workspace.fingerprint(path):
+                file.counted_against = None
         self._counts_in_doubt = False
 
     async def _run(self, pool: Pool, kind: type[Declare | Count], paths: list[Path], sources: Stamps) -> None:
+        """From the cache, and the rest here or in workers, by how much it is."""
+
         def take(outcome: Outcome) -> None:
             if outcome.problem:
                 self._listener.warn(outcome.problem)
@@ -97,10 +100,16 @@ class Indexer:
                 self._files[outcome.path].counted_against = outcome.fingerprint
                 self._counts[outcome.path] = outcome.usage
 
-        if sum(sources[path].size for path in paths) <= _SMALL_JOB_BYTES[kind]:
-            for path in paths:
-                take(*self._runner.run(kind([path]), self._workspace))
-                await asyncio.sleep(0)
+        missed = []
+        async for path in paced(paths):
+            if outcome := self._recall(kind, path):
+                take(outcome)
+            else:
+                missed.append(path)
+        if sum(sources[path].size for path in missed) <= _SMALL_JOB_BYTES:
+            async for outcome in paced(self._runner.run(kind(missed), self._workspace)):
+                if outcome:
+                    take(outcome)
             return
 
         first, last = (0, _DECLARING_SHARE) if kind is Declare else (_DECLARING_SHARE, 100)
@@ -110,14 +119,19 @@ class Indexer:
             nonlocal done
             take(outcome)
             done += 1
-            self._listener.progress(first + (last - first) * done // len(paths))
+            self._listener.progress(first + (last - first) * done // len(missed))
 
         self._listener.progress(first)
-        await pool.run(kind, sorted(paths, key=str), take_and_report, self._load() if kind is Count else None)
+        await pool.run(kind, sorted(missed, key=str), take_and_report, self._load() if kind is Count else None)
+
+    def _recall(self, kind: type[Declare | Count], path: Path) -> Outcome | None:
+        if kind is Declare:
+            return self._runner.recall_declarations(path)
+        return self._runner.recall_usage(path, self._files[path].digest, self._workspace)
 
     def _take_declarations(self, outcome: Outcome, stamp: Stamp) -> None:
         before = self._files.get(outcome.path)
-        self._files[outcome.path] = _File(stamp, outcome.declarations)
+        self._files[outcome.path] = _File(stamp, outcome.digest, outcome.declarations)
         if outcome.declarations is None:
             self._counts[outcome.path] = None
         if before is None or before.declarations != outcome.declarations:

@@ -12,12 +12,12 @@ import psutil
 
 from nextcall_server.indexing.jobs import LENGTH_BYTES, Count, Declare, Load, Outcome, decode_outcomes, framed
 
-MAX_WORKERS = 4  # Each holds all the workspace's declarations.
+MAX_WORKERS = 2  # Each holds all the workspace's declarations, and its own view of the libraries.
 _FILES_PER_WORKER = 100
 _FILES_PER_JOB = 12
 _JOB_SECONDS = 120
 _MAX_DEATHS = 12
-_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # The first is Windows's.
+_LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # The first is Windows's.
 
 
 class Pool:

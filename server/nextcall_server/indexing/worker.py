@@ -31,7 +31,7 @@ def main() -> None:
             for path, declarations in job.files:
                 workspace.set_file(path, declarations)
         else:
-            output.write(framed(runner.run(job, workspace)))
+            output.write(framed(list(filter(None, runner.run(job, workspace)))))
             output.flush()
 
 

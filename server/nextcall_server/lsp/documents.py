@@ -31,6 +31,7 @@ class Document:
     def replace(self, text: str) -> None:
         self.text = _utf8(text)
         self._starts = _line_starts(self.text, 0)
+        self.last_edit: int | None = None  # The offset after what was last typed.
 
     def edit(self, span: Range, text: str) -> None:
         start, end = sorted((self.offset(span.start), self.offset(span.end)))
@@ -42,6 +43,7 @@ class Document:
         later = [offset + growth for offset in self._starts[after:]]
         redone = _line_starts(self.text[self._starts[first] : later[0] if later else None], self._starts[first])
         self._starts[first:] = redone + later[1:]
+        self.last_edit = start + len(inserted)
 
     def offset(self, position: Position) -> int:
         """A column past the line's end is that end, and a line past the last is the end of the text."""

@@ -83,9 +83,7 @@ class Features:
         if (document := self._documents.get(uri)) is None:
             return None
         cursor = document.offset(position)
-        completion = self._engine.complete(document.path, document.source, cursor)
-        if completion is None:
-            return None
-        if completion.site not in TRIGGERS.values():
-            del completion.suggestions[_MAX_NAMES_AWAY_FROM_A_DOT:]
-        return ItemWriter(completion, document, cursor, self.abilities, next(self._keys))
+        completion = self._engine.complete(
+            document.path, document.source, cursor, most_names=_MAX_NAMES_AWAY_FROM_A_DOT
+        )
+        return ItemWriter(completion, document, cursor, self.abilities, next(self._keys)) if completion else None

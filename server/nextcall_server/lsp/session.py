@@ -173,7 +173,7 @@ class Session:
 
     def _pass_on(self, uri: str, document: Document) -> None:
         if is_editable(uri):
-            self.engine.edit(document.path, document.source)
+            self.engine.edit(document.path, document.source, document.last_edit)
 
     def _close(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
