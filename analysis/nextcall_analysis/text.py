@@ -25,7 +25,11 @@ def decode_source(data: bytes) -> bytes:
     except UnicodeDecodeError:
         import chardet
 
-        # Code is mostly ASCII, which would drown the few comments that tell the encoding. NULs tell UTF-16.
-        telling = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii() or b"\0" in line)
+        telling = b"".join(line for line in data.splitlines(keepends=True) if _tells_encoding(line))
         data = data.decode(chardet.detect(telling)["encoding"] or "utf-8", "replace").encode()
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _tells_encoding(line: bytes) -> bool:
+    """Code is mostly ASCII, which would drown the few comments that do. NULs tell UTF-16."""
+    return not line.isascii() or b"\0" in line or line.startswith(b"<?xml")

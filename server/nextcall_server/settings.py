@@ -1,8 +1,6 @@
 """Settings from the editor, the workspace and the user, in that order of precedence."""
 
-import difflib
 import os
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +8,8 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from nextcall_analysis.text import SourceRefused, read_source
+from nextcall_analysis.project.files import parse_toml
+from nextcall_analysis.text import read_source
 from nextcall_server.folders import USER_FOLDERS
 
 SECTION = "nextcall"
@@ -49,13 +48,12 @@ def load_settings(roots: Sequence[Path], editor: Mapping[str, object], warn: Cal
 
 def _read_file(path: Path, warn: Callable[[str], None]) -> dict[str, Any]:
     try:
-        table = tomllib.loads(read_source(path).decode())
+        return _checked(parse_toml(read_source(path).decode()), str(path), path.parent, warn)
     except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except (OSError, SourceRefused, tomllib.TOMLDecodeError, RecursionError) as error:
+        pass
+    except (OSError, ValueError) as error:  # ValueError covers what is refused, and bad TOML.
         warn(f"Ignoring {path}: {error}")
-        return {}
-    return _checked(table, str(path), path.parent, warn)
+    return {}
 
 
 def _checked(given: Mapping[str, object], origin: str, base: Path, warn: Callable[[str], None]) -> dict[str, Any]:
@@ -67,6 +65,8 @@ def _checked(given: Mapping[str, object], origin: str, base: Path, warn: Callabl
         if key == SECTION and isinstance(value, dict):
             values |= _checked(value, origin, base, warn)
         elif (field := _FIELDS.get(key)) is None:
+            import difflib
+
             close = difflib.get_close_matches(key.lower(), _FIELDS, n=1)
             warn(f"Unknown setting {key!r} in {origin}" + (f"; did you mean {close[0]!r}?" if close else ""))
         else:

@@ -26,6 +26,12 @@ def test_other_encodings_become_utf8(encoding, words):
     assert decode_source(text.encode(encoding)) == text.encode()
 
 
+@pytest.mark.parametrize(("declared", "encoding", "word"), [("GBK", "gbk", "库"), ("UTF-8", "latin-1", "Größe für")])
+def test_an_xml_declaration_counts_where_it_can_be_true(declared, encoding, word):
+    text = f'<?xml version="1.0" encoding="{declared}"?>\n<entry path="{word}/a.jar"/>'
+    assert decode_source(text.encode(encoding)) == text.encode()
+
+
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.text() | st.sampled_from(['<?xml version="1.0" encoding="ISO-8859-1"?> é', "<meta charset=gbk> é"]))
 def test_valid_utf8_is_left_alone(words):

@@ -48,11 +48,12 @@ def test_a_syntax_error_names_the_file_and_line(tmp_path):
     assert "nextcall.toml" in warning and "line 2" in warning
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1", "gbk"])
 @pytest.mark.parametrize("heading", ["", "[nextcall]\r\n"])
 def test_a_file_as_windows_saves_it(tmp_path, encoding, heading):
-    write_files(tmp_path, {"nextcall.toml": f'{heading}exclude = ["généré"]\r\n'.encode(encoding)})
-    assert load(tmp_path) == (Settings(exclude=("généré",)), [])
+    words = "获取用户名称" if encoding == "gbk" else "Größe für den Käufer"
+    write_files(tmp_path, {"nextcall.toml": f'{heading}exclude = ["{words}"]\r\n'.encode(encoding)})
+    assert load(tmp_path) == (Settings(exclude=(words,)), [])
 
 
 @pytest.mark.parametrize(
@@ -79,3 +80,10 @@ def test_the_editors_classpath_adds_to_the_workspaces(tmp_path):
     write_files(tmp_path, {"nextcall.toml": 'classpath = ["own.jar", "both.jar"]'})
     settings, _ = load(tmp_path, classpath=["both.jar", "jdtls.jar"])
     assert [path.name for path in settings.classpath] == ["both.jar", "jdtls.jar", "own.jar"]
+
+
+@pytest.mark.parametrize("text", ["a = " + "1" * 5000, "a = " + "[" * 5000, "[nextcall" + ".nextcall" * 20_000 + "]"])
+def test_a_file_past_the_limits_is_passed_over(tmp_path, text):
+    settings, [warning] = load(write_files(tmp_path, {"nextcall.toml": text}))
+    assert settings == Settings()
+    assert "nextcall.toml" in warning

@@ -11,7 +11,6 @@ import struct
 import zlib
 from array import array
 from collections import defaultdict
-from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -20,6 +19,7 @@ from nextcall_analysis.libraries.files import MAX_FILE_BYTES, Listing, check_siz
 
 MAX_INNER_ARCHIVE_BYTES = 256 << 20
 _MAX_DIRECTORY_BYTES = 64 << 20
+_KEPT_INNER_BYTES = 32 << 20
 
 _END = struct.Struct("<12xII2x")  # The directory's size and offset.
 _END64 = struct.Struct("<40xQQ20x")  # The same for ZIP64, and the locator that follows it.
@@ -81,9 +81,17 @@ class Archive:
         return io.BytesIO(_inner_archive(self._path, self._inner, self._stamp))
 
 
-@lru_cache(maxsize=32)
-def _inner_archive(path: Path, name: str, _stamp: tuple[int, int]) -> bytes:
-    return Archive(path).read(name, MAX_INNER_ARCHIVE_BYTES) or b""
+_inner_archives: dict[tuple[Path, str, tuple[int, int]], bytes] = {}  # The most recently used last.
+
+
+def _inner_archive(path: Path, name: str, stamp: tuple[int, int]) -> bytes:
+    content = _inner_archives.pop((path, name, stamp), None)
+    if content is None:
+        content = Archive(path).read(name, MAX_INNER_ARCHIVE_BYTES) or b""
+        while sum(map(len, _inner_archives.values())) > _KEPT_INNER_BYTES:
+            del _inner_archives[next(iter(_inner_archives))]
+    _inner_archives[path, name, stamp] = content
+    return content
 
 
 def _read_directory(file: BinaryIO) -> _Directory:

@@ -8,7 +8,7 @@ class LibraryError(Exception):
     """An archive or class file is damaged, or past a limit."""
 
 
-READ_ERRORS = (LibraryError, OSError)
+READ_ERRORS = (LibraryError, OSError, UnicodeEncodeError)  # The last is for a path that the locale cannot spell.
 
 
 class Faults:

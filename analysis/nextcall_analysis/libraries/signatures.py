@@ -10,6 +10,7 @@ from nextcall_analysis.libraries.faults import LibraryError
 from nextcall_analysis.types import OBJECT, ArrayType, ClassType, Type, TypeName, Wildcard
 
 MAX_DEPTH = 64  # Of type arguments, array dimensions and enclosing types together.
+MAX_PARAMETERS = 255  # JVMS 4.3.3.
 
 _PRIMITIVES = {
     "B": types.BYTE,
@@ -53,6 +54,8 @@ def method_signature(text: str) -> MethodSignature:
     while text[at : at + 1] != ")":
         parameter, at = _type(text, at)
         parameters.append(parameter)
+        if len(parameters) > MAX_PARAMETERS:
+            raise _malformed(text)
     result, at = (types.VOID, at + 2) if text[at + 1 : at + 2] == "V" else _type(text, at + 1)
     while at < len(text):
         _thrown, at = _type(text, _after("^", text, at))

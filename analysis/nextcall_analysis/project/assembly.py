@@ -1,7 +1,8 @@
 """Put drafts together as modules: who sees whom, and the libraries that no build file lists."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from nextcall_analysis.project.drafts import Draft, Warn, archives_in
@@ -63,30 +64,44 @@ def assemble(drafts: dict[Path, Draft], roots: Sequence[Path], classpath: Sequen
     inside = {
         folder
         for folder in drafts
-        if any(folder.is_relative_to(root) for root in roots) or any(folder == _owner(root, drafts) for root in roots)
+        if any(folder.is_relative_to(root) or folder == _owner(root, drafts) for root in roots)
     }
     outputs = {folder: _compiled_outputs(folder) for folder in drafts}
     # A folder has one owner, so the other modules that compile it see that one.
     owners = {folder: draft.folder for draft in drafts.values() for folder in draft.source_folders}
     owners |= {folder: folder for folder in drafts}
+    names = {folder: str(folder) for folder in drafts}
+    lent = {folder: outputs[folder] + ([] if folder in inside else _source_roots(drafts[folder])) for folder in drafts}
+
+    def view(folders: Iterable[Path]) -> tuple[dict[str, None], dict[Path, None]]:
+        """The names of the modules among these, and what they add to the libraries of one that sees them."""
+        known = [folder for folder in folders if folder in drafts]
+        return (
+            dict.fromkeys(names[folder] for folder in known if folder in inside),
+            dict.fromkeys(library for folder in known for library in lent[folder]),
+        )
+
+    @cache  # In a large build, every module may ask the same.
+    def view_of_all(base: Path | None) -> tuple[dict[str, None], dict[Path, None]]:
+        siblings = [folder for folder in drafts if base and folder.is_relative_to(base)]
+        seen, libraries = view(siblings)
+        return seen, libraries | dict.fromkeys(path for folder in siblings for path in drafts[folder].libraries)
+
     modules = []
     for folder, draft in drafts.items():
         if folder not in inside:
             continue
-        siblings = [other for other in drafts if draft.sees_all_in and other.is_relative_to(draft.sees_all_in)]
-        sharing = [owners[source] for source in draft.source_folders]
-        visible = [other for other in dict.fromkeys(sharing + draft.depends_on + siblings) if other in drafts]
-        libraries = [*classpath, *filter(None, [draft.android_platform]), *outputs[folder], *draft.libraries]
-        for other in visible:
-            libraries += outputs[other] + ([] if other in inside else _source_roots(drafts[other]))
-        for other in siblings:
-            libraries += drafts[other].libraries
+        own = dict.fromkeys([*classpath, *filter(None, [draft.android_platform]), *outputs[folder], *draft.libraries])
+        named, named_libraries = view([*(owners[source] for source in draft.source_folders), *draft.depends_on])
+        siblings, sibling_libraries = view_of_all(draft.sees_all_in)
+        seen = named | siblings
+        seen.pop(names[folder], None)
         modules.append(
             Module(
-                name=str(folder),
+                name=names[folder],
                 folders=(folder, *(path for path in draft.source_folders if path != folder == owners[path])),
-                libraries=tuple(dict.fromkeys(libraries)),
-                depends_on=tuple(str(other) for other in visible if other in inside and other != folder),
+                libraries=tuple(own | named_libraries | sibling_libraries),
+                depends_on=tuple(seen),
                 release=draft.release,
             )
         )

@@ -52,7 +52,8 @@ def discover(
     link_by_artifact(drafts)
 
     modules = assemble(drafts, roots, classpath) or [Module("files", (), tuple(classpath))]
-    summaries = tuple(_summarize(build, {module.name for module in modules}, warn) for build in builds)
+    opened = {module.name for module in modules}
+    summaries = tuple(_summarize(build, opened, warn) for build in builds)
     return Project(tuple(roots), tuple(modules), java_home, tuple(dict.fromkeys(problems)), summaries)
 
 

@@ -4,13 +4,15 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nextcall_analysis.project.drafts import Warn
 from nextcall_analysis.text import SourceRefused, read_source
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
+
+MAX_KEY_PARTS = 200
 
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\(.)")
 
@@ -47,6 +49,18 @@ def read_xml(path: Path, warn: Warn) -> "_Element":
     if errors:
         warn(f"{path} is not well-formed XML: {errors[0].message.strip()}")
     return nothing if root is None else root
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, with a message for the user."""
+    import tomllib
+
+    if re.search(rf"(?:\.[^.\n=,]+){{{MAX_KEY_PARTS}}}", text):  # tomllib's memory is the square of a key's length.
+        raise ValueError(f"a key has more than {MAX_KEY_PARTS} parts")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def read_properties(path: Path, warn: Warn) -> dict[str, str]:

@@ -73,3 +73,14 @@ def test_a_mutated_archive_gives_true_contents_or_our_error(tmp_path, monkeypatc
         path.write_bytes(mutated(original, random))
         with suppress(LibraryError):
             assert set(contents(Archive(path)).values()) <= set(FILES.values())
+
+
+def test_the_jars_inside_an_archive_are_not_all_kept(tmp_path):
+    inner = write_zip(tmp_path / "a.jar", {"big": bytes(8 << 20)}, zipfile.ZIP_STORED).read_bytes()
+    path = write_zip(tmp_path / "a.aar", {f"{number}.jar": inner for number in range(12)})
+    tracemalloc.start()
+    try:
+        assert all(Archive(path, f"{number}.jar").listing().folders("big") for number in range(12))
+        assert tracemalloc.get_traced_memory()[0] < 6 * len(inner)
+    finally:
+        tracemalloc.stop()

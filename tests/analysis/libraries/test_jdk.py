@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -123,6 +124,17 @@ def test_the_setting_comes_before_java_home_and_path(tmp_path, monkeypatch):
     assert find_java_home(None) == tmp_path / "linked"
     (tmp_path / "bin/javac").unlink()
     assert find_java_home(None) is None
+
+
+def test_macos_has_its_jdks_in_a_folder_of_their_own(tmp_path, monkeypatch):
+    jdks = tmp_path / "Library/Java/JavaVirtualMachines"
+    write_files(
+        jdks, {f"{name}/Contents/Home/release": "" for name in ("zulu-8.jdk", "temurin-99.jdk", "jdk1.8.0_411")}
+    )
+    for variable, value in {"HOME": tmp_path, "USERPROFILE": tmp_path, "PATH": tmp_path, "JAVA_HOME": ""}.items():
+        monkeypatch.setenv(variable, str(value))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert find_java_home(None) == jdks / "temurin-99.jdk/Contents/Home"
 
 
 def test_a_table_keeps_the_public_api_and_its_hidden_supertypes(tmp_path, classes):

@@ -159,3 +159,17 @@ def test_a_jar_deleted_while_in_use_gives_a_warning(tmp_path, classes):
     path.unlink()
     assert library.find("shop.Till") is None
     assert len(warnings) == 1
+
+
+def test_a_class_compiled_later_is_found_in_its_folder(tmp_path, classes):
+    library = opened(write_files(tmp_path, {"shop/Till.class": classes["shop/Till.class"]}))
+    assert library.find("shop.Basket") is None
+    write_files(tmp_path, classes)
+    assert library.find("shop.Basket").name == "shop.Basket"
+
+
+def test_a_huge_folder_is_refused(tmp_path, classes, monkeypatch):
+    monkeypatch.setattr("nextcall_analysis.libraries.files.MAX_FOLDER_ENTRIES", 5)
+    warnings = []
+    assert not open_library(write_files(tmp_path, classes), warnings.append).packages()
+    assert warnings == [f"Cannot read {tmp_path}: it holds more than the limit of 5 files and folders."]

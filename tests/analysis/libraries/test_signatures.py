@@ -97,3 +97,9 @@ def test_an_outer_class_is_kept_only_for_its_type_arguments():
 def test_deep_nesting_is_refused(text):
     with pytest.raises(LibraryError, match="nested more than"):
         field_signature(text)
+
+
+def test_a_method_has_at_most_255_parameters():
+    assert len(method_signature(f"({'I' * 255})V").parameters) == 255
+    with pytest.raises(LibraryError):
+        method_signature(f"({'I' * 256})V")

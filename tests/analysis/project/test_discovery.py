@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from analysis.project.project_layouts import Found, dependencies, pom, publish, write
+from analysis.project.project_layouts import Found, dependencies, dependency, pom, publish, write
 from nextcall_analysis.project.discovery import discover, is_build_file
 
 
@@ -109,6 +109,46 @@ def test_intellij_modules(root):
     found = Found(root, files)
     assert (found.jars("app"), found.sees("app"), found.module("app").release) == (["b", "a"], {"core"}, 17)
     assert (found.jars("core"), found.sees("core")) == (["a"], set())
+
+
+# Each gives the library WORDS/a.jar.
+LAYOUTS = {
+    "pom": {"pom.xml": pom("my:app:1", dependencies(dependency("g:a:1", scope="system", systemPath="WORDS/a.jar")))},
+    "maven settings": {
+        "settings.xml": "<settings>\n<localRepository>WORDS</localRepository>\n</settings>",
+        ".mvn/maven.config": "-s\nsettings.xml\n",
+        ".classpath": eclipse(("var", "M2_REPO/a.jar")),
+    },
+    "script": {"build.gradle": "dependencies {\n  api files('WORDS/a.jar')\n}"},
+    "properties": {"gradle.properties": "jar=WORDS/\\\n  a.jar\n", "build.gradle": "dependencies { api files(jar) }"},
+    "catalog": {
+        "gradle/libs.versions.toml": "[versions]\njar = 'WORDS/a.jar'\n",
+        "build.gradle": "dependencies { api files(libs.versions.jar.get()) }",
+    },
+    "eclipse": {".classpath": eclipse(("lib", "WORDS/a.jar"))},
+    "intellij": {
+        "a.iml": '<module>\n<orderEntry><CLASSES><root url="jar://$MODULE_DIR$/WORDS/a.jar!/"/></CLASSES></orderEntry></module>',
+        ".idea/modules.xml": '<project><module filepath="$PROJECT_DIR$/a.iml"/></project>',
+    },
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    ("encoding", "words"), [("utf-8-sig", "café"), ("latin-1", "Größe für den Käufer"), ("gbk", "获取用户名称")]
+)
+def test_build_files_as_windows_saves_them(root, layout, encoding, words):
+    files = {
+        name: text.replace("WORDS", words).replace("><", ">\n<").replace("\n", "\r\n").encode(encoding)
+        for name, text in LAYOUTS[layout].items()
+    }
+    found = Found(root, files)
+    assert (found.module().libraries, found.problems) == ((root / words / "a.jar",), "")
+
+
+def test_properties_spell_other_characters_in_utf16(root):
+    files = LAYOUTS["properties"] | {"gradle.properties": r"jar=\u00e9\ud83d\ude00\ud800.jar"}
+    assert Found(root, files).jars() == ["é😀\ufffd"]
 
 
 @pytest.mark.parametrize("name", ["pom.xml", "a/build.gradle.kts", "gradle/libs.versions.toml", ".mvn/maven.config"])

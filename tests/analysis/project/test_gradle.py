@@ -255,6 +255,8 @@ def test_android(root):
         ({"gradle/libs.versions.toml": "[libraries"}, "libs.versions.toml is not valid TOML"),
         ({"more.gradle": "dependencies { api 'g:gone:1' }"}, "g:gone:1"),
         ({"more.gradle": "android { compileSdk 34 }"}, "No Android SDK"),
+        ({"gradle/libs.versions.toml": "a = " + "1" * 5000}, "libs.versions.toml is not valid TOML"),
+        ({"more.gradle": "x\n" * 200_000}, "more than 300,000 tokens"),
         ({"more.gradle": "x" + "(" * 5000}, "more.gradle is not read to its end"),
         ({"more.gradle": "x = [1]\ns = 'a'\n" + "x += x; s += s\n" * 99 + "x.each { x.each { y } }"}, "steps"),
     ],

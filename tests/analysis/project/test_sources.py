@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from analysis.project.project_layouts import Found, write
@@ -61,20 +59,21 @@ def test_links_are_followed_once(root):
     assert source_files(discover([root])) == [root / "z/A.java", root / "shared/S.java"]
 
 
-def test_an_unreadable_folder_is_named_and_costs_only_itself(root, monkeypatch):
-    scandir = os.scandir
+@pytest.mark.parametrize("home", ["", "users/me"])
+def test_a_home_folder_is_searched_only_a_little(root, monkeypatch, home):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(root / home))
+    monkeypatch.setattr(walking, "MAX_ENTRIES_AT_HOME", 30)
+    files = ["A.java", "Library/B.java", *(f"a/b/C{n}.java" for n in range(30))]
+    write(root / home, dict.fromkeys(files, ""))
+    found = Found(root)
+    assert source_files(found.project) == [root / home / "A.java"]
+    assert "holds your home folder" in found.problems
 
-    def refusing(path):  # Permissions would not stop a test that runs as root.
-        if "locked" in str(path):
-            raise PermissionError(13, "Permission denied")
-        return scandir(path)
 
-    write(root, {"locked/A.java": "", "open/B.java": ""})
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "scandir", refusing)
-        found = Found(root)
-        assert source_files(found.project) == [root / "open/B.java"]
-    assert "locked" in found.problems
+def test_an_ignore_file_may_list_what_to_keep(root):
+    kept, left = ["app/A.java", "app/api/B.java"], ["api/A.java", "app/api/OldC.java", "D.java"]
+    check(root, kept, left, {".gitignore": "/a*\n!/app\n/*.java\nOld?.java"})
 
 
 @pytest.mark.parametrize("limit", ["MAX_SOURCES", "MAX_ENTRIES"])

@@ -1,17 +1,17 @@
 """Read a version catalog as the nested names that scripts know it by."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from nextcall_analysis.project.drafts import Warn
+from nextcall_analysis.project.files import parse_toml
 from nextcall_analysis.project.gradle.values import Value, accessor
 
 
 def read_catalog(path: Path, content: str, warn: Warn) -> dict[str, Value]:
     try:
-        tables = tomllib.loads(content)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        tables = parse_toml(content)
+    except ValueError as error:
         warn(f"{path} is not valid TOML: {error}")
         return {}
     versions = {alias: _version(entry, {}) for alias, entry in _table(tables, "versions").items()}

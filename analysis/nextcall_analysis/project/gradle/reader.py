@@ -17,7 +17,7 @@ from nextcall_analysis.project.gradle.settings import read_layout
 from nextcall_analysis.project.maven.effective import Poms
 from nextcall_analysis.project.repository import Repository
 
-_LOCKED = re.compile(r"^\s*([^#:\s]+):([^:\s]+):([^=\s]+)\s*=.*[cC]ompileClasspath", re.MULTILINE)
+_LOCKED = re.compile(r"^[ \t]*([^#:\s]+):([^:\s]+):([^=\s]+)\s*=.*[cC]ompileClasspath", re.MULTILINE)
 _ANDROID_PLUGIN = re.compile(r"android(-library)?|com\.android\.(application|library|test|dynamic-feature)")
 
 

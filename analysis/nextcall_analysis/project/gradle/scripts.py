@@ -8,7 +8,17 @@ from msgspec import Struct
 
 from nextcall_analysis.project.drafts import Warn, locate
 from nextcall_analysis.project.files import read_text
-from nextcall_analysis.project.gradle.syntax import MAX_DEPTH, Node, TooComplex, inside, parse, split, statements, word
+from nextcall_analysis.project.gradle.syntax import (
+    MAX_DEPTH,
+    Group,
+    Node,
+    TooComplex,
+    inside,
+    parse,
+    split,
+    statements,
+    word,
+)
 from nextcall_analysis.project.gradle.values import Call, Scope, Value, add, arguments, evaluate, text, texts
 
 MAX_STEPS = 300_000  # For one project's script, with all that it applies.
@@ -97,8 +107,11 @@ class Scripts:
                 nodes.append(node)
             else:
                 block += [*body, "\n"]
-        while nodes and nodes[0] in _BRANCHES:
-            nodes = nodes[2:] if nodes[1:] and inside(nodes[1], "(") is not None else nodes[1:]
+        self._steps += int(_extra_steps(nodes))
+        start = 0
+        while start < len(nodes) and nodes[start] in _BRANCHES:
+            start += 2 if start + 1 < len(nodes) and inside(nodes[start + 1], "(") is not None else 1
+        del nodes[:start]
         if nodes[:1] == ["object"] and nodes[1:]:  # Kotlin's way of grouping constants.
             members: dict[str, Value] = {}
             scope[word(nodes[1])] = members
@@ -117,6 +130,12 @@ class Scripts:
             _assign(step)
             if not visit(step) and block:
                 self.run(block, scope, visit, step.path)
+
+
+def _extra_steps(nodes: list[Node]) -> float:
+    """A long statement counts as several: one for every ten tokens, and for each placeholder in a string."""
+    within = [_extra_steps(node.nodes) if isinstance(node, Group) else node.count("$") for node in nodes]
+    return len(nodes) / 10 + sum(within)
 
 
 def _step(nodes: list[Node], block: list[Node], scope: Scope, context: tuple[str, ...]) -> Step | None:

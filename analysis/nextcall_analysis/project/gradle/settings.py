@@ -79,7 +79,8 @@ def _read_build_logic(folder: Path, layout: Layout, scripts: Scripts) -> None:
             continue  # An included build of ordinary code.
         if script:
             scripts.run_file(script, layout.scope, note_plugin_library)
-        for file in sorted((module / "src" / "main").rglob("*.*")):
+        sources = module / "src" / "main"
+        for file in sorted(sources.rglob("*.*")) if os.path.isdir(sources) else ():
             if file.name.endswith((".gradle", ".gradle.kts")):
                 layout.conventions[file.name.partition(".gradle")[0]] = file
             elif file.suffix in (".kt", ".java", ".groovy"):

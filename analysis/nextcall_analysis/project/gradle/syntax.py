@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 MAX_DEPTH = 40
+MAX_TOKENS = 300_000
 
 _TOKEN = re.compile(
     r"""
@@ -34,7 +35,11 @@ class TooComplex(ValueError):
 def parse(text: str) -> list[Node]:
     """Nest the tokens by their brackets. A bracket left open ends with the block that it is in."""
     stack = [Group("")]
-    for token in filter(None, _TOKEN.findall(text)):
+    for count, match in enumerate(_TOKEN.finditer(text)):
+        if count == MAX_TOKENS:
+            raise TooComplex(f"it has more than {MAX_TOKENS:,} tokens")
+        if (token := match[1]) is None:  # A comment.
+            continue
         if token in ("(", "[", "{"):
             if len(stack) > MAX_DEPTH:
                 raise TooComplex(f"its brackets nest more than {MAX_DEPTH} deep")

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from nextcall_analysis.project.gradle.syntax import Group, Node, inside, parse, split, word
+from nextcall_analysis.project.gradle.syntax import MAX_DEPTH, Group, Node, inside, parse, split, word
 
 MAX_LENGTH = 1000  # Of a string or a list: doubling one at each line must not exhaust memory.
 UNKNOWN = "\0"  # Stands for the part of a string that cannot be known.
@@ -130,7 +130,7 @@ def _member(value: Value, name: str) -> Value:
             return ChainMap(value.maps[-1])
         return value if name in _NAMES_OF_THE_SCOPE else Call("projects") if name == "projects" else value.get(name)
     if isinstance(value, Call) and value.name == "projects":
-        return Call("projects", [*value.positional, name])
+        return Call("projects", [*value.positional, name][:MAX_DEPTH])
     if isinstance(value, Call):
         return value if value.name == "project" else None  # Such as another project's test output.
     if isinstance(value, Mapping) and name in value:

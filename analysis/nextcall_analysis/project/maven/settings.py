@@ -76,7 +76,7 @@ def _options(config: Path, warn: Warn) -> list[tuple[str, str]]:
         read_text(config / "maven.config", warn),
         os.environ.get("MAVEN_ARGS", ""),
     ]
-    text = re.sub(r"(?m)^\s*#.*", "", "\n".join(texts))
+    text = re.sub(r"(?m)^[ \t]*#.*", "", "\n".join(texts))
     arguments = [re.sub("[\"']", "", argument) for argument in _ARGUMENT.findall(text)]
     return [
         (match[1], match[2] or following)
