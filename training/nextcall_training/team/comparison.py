@@ -1,5 +1,6 @@
 """Set the new model beside the shipped and the previous one, on the held-out code."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -98,7 +99,12 @@ def rank_calls(
 ) -> Iterator[list[Outcome]]:
     """The outcomes for each of a sample of the resolved calls after a dot in these files."""
     as_new = {name: _usage(repository, paths, model).without(paths) for name, model in models.items()}
-    teams = {name: _usage(repository, repository.paths, model).team for name, model in models.items()}
+    # A team's table is large, and where the whole repository is held out one serves both situations.
+    is_whole = set(paths) >= {path for path, usage in repository.usage.files.items() if usage.resolved_calls}
+    teams = {
+        name: (as_new[name] if is_whole else _usage(repository, repository.paths, model)).team
+        for name, model in models.items()
+    }
     some = Random(seed).sample(paths, min(len(paths), max(_FEWEST_FILES, size // 4)))
     for member, questions in draw(repository, sorted(some), size, seed):
         encoders = {}
@@ -130,6 +136,7 @@ def report(prepared: Prepared, new: Ranker, store: Store, seed: int, path: Path)
 def _held_out(prepared: Prepared, store: Store) -> Iterator[tuple[str, Repository, list[Path]]]:
     for each in prepared.repositories:
         if files := prepared.held_out.get(each.name):
+            gc.collect()  # The tables made for the last one are held by cycles.
             yield each.name, Opened(store, each.view).repository, [file.path for file in files]
 
 
