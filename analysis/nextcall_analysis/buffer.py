@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nextcall_analysis.syntax.repair import CURSOR, Prefix
 from nextcall_analysis.syntax.source_file import CodeMember, Outline, SourceFile, mentions_in, read_outline
-from nextcall_analysis.syntax.tokens import block_end, braces
+from nextcall_analysis.syntax.tokens import block_end, braces, shared_start
 
 
 class Snapshot(NamedTuple):
@@ -35,21 +35,13 @@ class Snapshot(NamedTuple):
 
     def edited_member(self, text: bytes, offset: int) -> CodeMember | None:
         """The member with a block that holds the offset in `text`, if nothing outside that block differs from ours."""
-        kept = self._shared_start(text, offset)
+        kept = min(offset, shared_start(self.text, text))
         place = bisect_left(self.outline.members, kept, key=lambda member: member.start) - 1
         if place < 0 or not self.outline.is_sound or not (block := self._block(self.outline.members[place], kept)):
             return None
         end = block.stop + len(text) - len(self.text)
         is_confined = offset < end and text.endswith(memoryview(self.text)[block.stop :])
         return self.outline.members[place] if is_confined and block_end(text, block.start) == end else None
-
-    def _shared_start(self, text: bytes, limit: int) -> int:
-        """How many bytes this text starts as ours does, up to the limit."""
-        old, low, high = memoryview(self.text), 0, min(limit, len(self.text))
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (middle, high) if text.startswith(old[low:middle], low) else (low, middle - 1)
-        return low
 
     def _block(self, member: CodeMember, offset: int) -> range | None:
         """A method's body; in a field or an enum constant, the outermost braces around the offset."""
@@ -71,7 +63,7 @@ class Snapshot(NamedTuple):
         """The snapshot of a text that differs from ours inside one block alone, made without parsing."""
         if text == self.text:
             return self
-        edit = self._shared_start(text, len(text))
+        edit = shared_start(self.text, text)
         if not self.edited_member(text, edit):
             return None
 

@@ -11,8 +11,8 @@ from nextcall_analysis.buffer import Snapshot, repaired_snapshot, snapshot_of
 from nextcall_analysis.declarations import CONSTRUCTOR
 from nextcall_analysis.sites.candidates import Group
 from nextcall_analysis.sites.class_candidates import class_candidate, classes_named, classes_of_package, spelling
-from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind, Value
-from nextcall_analysis.sites.walker import site_at_end, walk
+from nextcall_analysis.sites.site import Meaning, Role, Site, SiteKind, Trace, Value
+from nextcall_analysis.sites.walker import MAX_MEMBER_BYTES, site_at_end, walk
 from nextcall_analysis.syntax.repair import argument_start
 from nextcall_analysis.syntax.source_file import CodeMember
 from nextcall_analysis.syntax.tokens import name_around
@@ -67,7 +67,9 @@ class Completer:
         yield from file.counting(self.workspace)
         if member:
             yield file.scopes(self.workspace, self.usage, member)
-            trace = walk(self.workspace.index_for(path), member, text[member.start : cursor or member.end])
+            index = self.workspace.index_for(path)
+            trace = walk(index, member, text[member.start : cursor or member.end])
+            index.derived[Trace] = member.class_name, trace
             if trace.sites:
                 yield from warming(trace.sites[-1], [*reversed(trace.latest_values)])
 
@@ -103,10 +105,11 @@ class Completer:
 
     def signatures(self, path: Path, text: bytes, offset: int) -> Signatures | None:
         member = self._member_at(path, text, offset, offset)
-        start = member and argument_start(text[member.start : offset])
-        if member is None or start is None:
+        if member is None or offset - member.start > MAX_MEMBER_BYTES:
             return None
-        site = site_at_end(self.workspace.index_for(path), member, text[member.start : member.start + start])
+        if (start := argument_start(text[member.start : offset])) is None:
+            return None
+        site = self._site_after(path, member, text[member.start : member.start + start])
         call = site and site.context.call
         if not site or not call or not call.signatures:
             return None
@@ -125,8 +128,16 @@ class Completer:
         if member is None:
             return None
         scopes = self._open[path].scopes(self.workspace, self.usage, member)  # First: a walk replaces local classes.
-        site = site_at_end(self.workspace.index_for(path), member, text[member.start : start])
+        site = self._site_after(path, member, text[member.start : start])
         return (site, scopes) if site else None
+
+    def _site_after(self, path: Path, member: CodeMember, text: bytes) -> Site | None:
+        index = self.workspace.index_for(path)
+        class_name, trace = index.derived.get(Trace, ("", None))  # The last one, unless a declaration has changed.
+        site = site_at_end(index, member, text, trace if class_name == member.class_name else None)
+        if site:
+            index.derived[Trace] = member.class_name, site.trace
+        return site
 
     def _member_at(self, path: Path, text: bytes, start: int, end: int) -> CodeMember | None:
         if path in self._open and (member := self._open[path].snapshot.edited_member(text, start)):

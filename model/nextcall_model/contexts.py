@@ -16,6 +16,7 @@ from nextcall_model.words import word_id
 
 _WINDOW = 16
 _EARLIER_SITES = 200
+_SITES_IN_A_WINDOW = 3 * _WINDOW
 _PROSE_TOKENS = 24
 _LONGEST_PROSE = 200
 _FACTS = (
@@ -103,7 +104,11 @@ def _read_token(token: bytes) -> tuple[str, int, int]:
 class MemberContexts:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self._raw_tokens, self._offsets = tokenize(trace.text)
+        counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
+        # A walk to the cursor is made for that site alone, which looks only so far back.
+        self.counted = counted[-_EARLIER_SITES:] if trace.cursor else counted
+        skipped = len(counted) - len(self.counted) - _SITES_IN_A_WINDOW
+        self._raw_tokens, self._offsets = tokenize(trace.text, counted[skipped].offset if skipped > 0 else 0)
         self._texts, ids, shapes = zip(*map(_read_token, self._raw_tokens), ("", 0, 0), strict=True)
         self._ids = (0,) * _WINDOW + ids
         self._shapes = [0] * _WINDOW + [
@@ -111,9 +116,6 @@ class MemberContexts:
             for id_, shape, following in zip(ids, shapes, self._texts[1:], strict=False)
         ]
         self._call_ids = [word_id("")] * 3 + [word_id(call.word) for call in trace.calls]
-        # A walk to the cursor is made for that site alone, which looks only so far back.
-        counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
-        self.counted = counted[-_EARLIER_SITES:] if trace.cursor else counted
 
     def _position(self, site: Site) -> int:
         return bisect_left(self._offsets, site.offset)
@@ -122,9 +124,11 @@ class MemberContexts:
         position = self._position(site)
         return [*self._texts[max(0, position - count) : position], *_imagined_tokens(site)][-count:]
 
+    @cached_property
     def heading(self) -> list[str]:
         """The member's tokens before its parameters or initializer: annotations, modifiers and type."""
-        return list(takewhile(lambda token: token not in "(={", self._texts[:_WINDOW]))
+        tokens, _ = tokenize(self.trace.text[: self.trace.sites[0].offset])
+        return list(takewhile(lambda text: text not in "(={", (_read_token(token)[0] for token in tokens[:_WINDOW])))
 
     def prose_before(self, site: Site) -> tuple[str, str]:
         """The nearest string literal and the nearest comment. They are compared with names, and never hashed."""

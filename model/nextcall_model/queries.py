@@ -40,7 +40,7 @@ class Clues:
         self.variables = variables[:_RECENT_VARIABLES]
         self.unused = [v for v in self.variables if not site.trace.is_used_before(v, site.time)]
         self.tokens = contexts.tokens_before(site, _NEARBY_TOKENS)
-        self.heading = contexts.heading()
+        self.heading = contexts.heading
         self.literal, self.comment = contexts.prose_before(site)
 
     @cached_property

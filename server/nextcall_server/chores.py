@@ -21,6 +21,10 @@ class Chores:
         """The user is typing."""
         self._busy_until = time.monotonic() + _QUIET_SECONDS
 
+    @property
+    def quiet_seconds(self) -> float:
+        return time.monotonic() - self._busy_until
+
     def start(self, key: Hashable, steps: Iterable[object], delay: float = 0) -> None:
         """Take these steps in the pauses from now on, in place of any with the same key."""
         self.drop(key)

@@ -6,12 +6,13 @@ Everything here runs on one asyncio loop. Background work comes in short steps, 
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from nextcall_analysis.declarations import MemberReference
-from nextcall_analysis.project.discovery import discover, is_build_file
+from nextcall_analysis.project.discovery import discover
 from nextcall_analysis.project.model import Module, Project
 from nextcall_analysis.text import MAX_SOURCE_BYTES
 from nextcall_analysis.workspace import Workspace
@@ -23,11 +24,13 @@ from nextcall_server.chores import Chores
 from nextcall_server.indexing.indexer import Indexer
 from nextcall_server.listener import Listener
 from nextcall_server.models import load_ranker, model_folders
+from nextcall_server.process import collect_old_garbage, collecting_young_garbage
 from nextcall_server.settings import Settings, load_settings
-from nextcall_server.stamps import Stamps, alters_sources, setup_stamps, source_stamps, stamps
+from nextcall_server.stamps import Stamps, setup_stamps, sort_out, source_stamps, stamps
 
 _POLL_SECONDS = 2
 _POLL_SHARE = 0.01  # Of one core, at most.
+_AWAY_SECONDS = 10
 _SETTLE_SECONDS = 0.05  # Changes on disk come in bursts.
 
 
@@ -55,7 +58,7 @@ class Engine:
         # What the background task has yet to do.
         self._task: asyncio.Task[None] | None = None
         self._must_discover = self._must_scan = False
-        self._touched: set[Path] = set()
+        self._touched: list[Iterable[Path]] = []
 
     # Requests
 
@@ -69,7 +72,7 @@ class Engine:
         if not self._is_ready(path, text):
             return None
         completion = self._completer.complete(path, text, offset, explain, most_names)
-        self._chores.start("the next list", self._completer.reading_ahead)
+        self._chores.start("the next list", chain(self._completer.reading_ahead, collecting_young_garbage()))
         return completion
 
     def signatures(self, path: Path, text: bytes, offset: int) -> Signatures | None:
@@ -107,10 +110,10 @@ class Engine:
         self._added_libraries = tuple(libraries)
         self._apply_settings()
 
-    def files_changed(self, paths: Collection[Path]) -> None:
-        """These files or folders were created, changed or deleted."""
+    def files_changed(self, paths: Iterable[Path]) -> None:
+        """These files or folders were created, changed or deleted. There may be thousands, so a thread reads them."""
         self._apply_settings()
-        self._touched.update(paths)
+        self._touched.append(paths)
         self._wake()
 
     async def indexed(self) -> None:
@@ -123,6 +126,8 @@ class Engine:
         while True:
             await asyncio.sleep(max(_POLL_SECONDS, seconds / _POLL_SHARE))
             await self.indexed()
+            if self._chores.quiet_seconds > _AWAY_SECONDS:
+                collect_old_garbage()
             try:
                 self._apply_settings()
                 seconds = await self._look_for_changes(sources())
@@ -201,16 +206,12 @@ class Engine:
 
     async def _sort_out_touched(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        touched, self._touched = self._touched, set()
-        edited = stamps(touched & self._sources.keys())
-        self._sources |= edited
-        others = touched - edited.keys()
-        if others:
-            known = (self.project, self.settings.exclude, set(self._sources))
-            if await asyncio.to_thread(lambda: alters_sources(others, *known)):
-                self._must_scan = True
-        if any(map(is_build_file, others)):
-            self._must_discover = True
+        batches, self._touched = self._touched, []
+        known = self.project, self.settings.exclude, set(self._sources)
+        changes = await asyncio.to_thread(sort_out, chain(*batches), *known)
+        self._sources |= changes.edited
+        self._must_scan |= changes.alter_sources
+        self._must_discover |= changes.alter_build
 
     async def _discover(self) -> None:
         self._must_discover, self._must_scan = False, True

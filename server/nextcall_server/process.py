@@ -3,20 +3,37 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO, NoReturn
 
 
-def claim_stdout() -> BinaryIO:
-    """Take standard output for a protocol, so that whatever a library prints goes to standard error."""
-    output = os.fdopen(os.dup(1), "wb")
+def claim_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Take standard input and output for a protocol, out of the libraries' reach.
+
+    What they print goes to standard error. On Windows, loading one can hang while a thread reads standard input.
+    """
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    return output
+    return streams
 
 
 def tune_interpreter() -> None:
-    gc.set_threshold(50_000, 20, 100)  # The heap is large and long-lived, and a full collection stalls a keystroke.
-    sys.setswitchinterval(0.0002)  # A request waits this long for a thread that is busy with files.
+    gc.set_threshold(50_000, 20, 100)  # A collection stalls a keystroke, so the server makes its own, in pauses.
+    sys.setswitchinterval(0.0002)  # A request waits this long, many times over, for a thread that is busy with files.
+
+
+def collecting_young_garbage() -> Iterator[int]:
+    young, collections, _ = gc.get_count()
+    if young > 2000:
+        yield gc.collect(1 if collections >= 5 else 0)
+
+
+def collect_old_garbage() -> None:
+    if gc.get_count()[2]:
+        gc.collect()
 
 
 def is_running(process_id: int) -> bool:

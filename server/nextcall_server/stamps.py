@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from nextcall_analysis.project.discovery import BUILD_FILE_GLOBS
+from nextcall_analysis.project.discovery import BUILD_FILE_GLOBS, is_build_file
 from nextcall_analysis.project.model import Project
 from nextcall_analysis.project.sources import is_source, source_files
 
@@ -46,7 +46,22 @@ def setup_stamps(project: Project) -> tuple[Stamps, Stamps]:
     return stamps(libraries), stamps(path for folder in folders for glob in patterns for path in folder.glob(glob))
 
 
-def alters_sources(changed: set[Path], project: Project, exclude: Sequence[str], sources: set[Path]) -> bool:
+class Changes(NamedTuple):
+    edited: Stamps
+    alter_sources: bool
+    alter_build: bool
+
+
+def sort_out(touched: Iterable[Path], project: Project, exclude: Sequence[str], sources: set[Path]) -> Changes:
+    """What it means that these files and folders were created, changed or deleted."""
+    changed = set(touched)
+    edited = stamps(changed & sources)
+    others = changed - edited.keys()
+    alter_sources = bool(others) and _alters_sources(others, project, exclude, sources)
+    return Changes(edited, alter_sources, any(is_build_file(path) for path in others if path.suffix != ".java"))
+
+
+def _alters_sources(changed: set[Path], project: Project, exclude: Sequence[str], sources: set[Path]) -> bool:
     """Whether sources may have come or gone. Of a folder that is moved or deleted, editors report the folder alone."""
     folders = {path.parent for path in sources}
     if changed & folders.union(*(folder.parents for folder in folders)):

@@ -91,9 +91,9 @@ def is_gone(process):
 
 
 class Editor:
-    def __init__(self, arguments=("serve", "--stdio"), env=None, cwd=None):
+    def __init__(self, arguments=("serve", "--stdio"), env=None, cwd=None, through=()):
         environment = os.environ | {name: str(value) for name, value in (env or {}).items()}
-        command = [sys.executable, "-P", *NEXTCALL[1:], *arguments]
+        command = [*through, sys.executable, "-P", *NEXTCALL[1:], *arguments]
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, cwd=cwd
         )

@@ -7,29 +7,8 @@ import pytest
 
 from nextcall_server.indexing import cache as cache_module
 from nextcall_server.indexing.cache import Cache
-from server.lsp_session import CHANGED, DELETED, Editor, eventually, is_gone, write_files
-
-FILES = 60
-
-
-def many_files(root, member="size"):
-    """Too much to index without workers. Each call makes text that no cache has seen."""
-    padding = f"// {root} {'.' * 5000}\n"
-    files = {
-        f"p/C{n}.java": f"package p; {padding} public class C{n} {{ public int {member}{n}; }}" for n in range(FILES)
-    }
-    calls = " ".join(f"void m{n}(Door door) {{ door.knock(); door.zoom(); }}" for n in range(20))
-    files["p/Door.java"] = (
-        "package p; public class Door { public void bolt() {} public void knock() {} public void zoom() {} }"
-    )
-    files["p/Visits.java"] = f"package p; class Visits {{ {calls} }}"
-    return write_files(root, files)
-
-
-def assert_indexed(editor, member="size"):
-    for n in range(0, FILES, 6):
-        assert f"{member}{n}" in editor.members_of(f"p.C{n}")
-    assert editor.names("class Scratch { void f(p.Door door) { door.knock(); door.$0 } }")[0] == "zoom"
+from server.lsp_session import CHANGED, CREATED, DELETED, Editor, eventually, is_gone, write_files
+from server.many_files import assert_indexed, many_files
 
 
 def test_workers_index_a_troubled_workspace_and_a_branch_switch_and_then_leave(tmp_path):
@@ -62,6 +41,37 @@ def test_workers_index_a_troubled_workspace_and_a_branch_switch_and_then_leave(t
         assert_indexed(editor, "weight")
         assert "size0" not in editor.members_of("p.C0") and "intact" not in editor.members_of("Latin")
         eventually(lambda: not editor.descendants())
+
+
+def test_a_branch_switch_that_renames_thousands_of_files(tmp_path):
+    def branch(prefix):
+        files = {
+            f"p{n % 30}/{prefix}{n}.java": f"class {prefix}{n} {{ int of{prefix}; /*{'.' * 99}*/ }}"
+            for n in range(3000)
+        }
+        write_files(tmp_path, files)
+        return [tmp_path / name for name in files]
+
+    old = branch("Old")
+    with Editor() as editor:
+        assert "ofOld" in editor.start(tmp_path).members_of("Old2999")
+        for path in old:
+            path.unlink()
+        editor.report_files(DELETED, *old)
+        editor.report_files(CREATED, *branch("New"))
+        eventually(lambda: all("ofNew" in editor.members_of(f"New{n}") for n in range(0, 3000, 111)))
+        assert all("ofOld" not in editor.members_of(f"Old{n}") for n in range(0, 3000, 111))
+        assert not [name for name in editor.names("class Scratch { Object o = new Old$0 }") if name.startswith("Old")]
+
+
+def test_a_workspace_that_is_in_the_cache_starts_no_worker(tmp_path):
+    root = many_files(tmp_path / "workspace")
+    with Editor() as editor:
+        editor.start(root)
+    no_workers = {"PYTHONPATH": write_files(tmp_path / "site", {"sitecustomize.py": "import sys; sys.executable = ''"})}
+    with Editor(env=no_workers) as editor:
+        assert_indexed(editor.start(root))
+        assert not editor.warnings()
 
 
 def test_a_killed_worker_loses_nothing(tmp_path):

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from server.lsp_session import RICH, TIMEOUT, Editor, frame, position_in
@@ -56,6 +57,27 @@ def test_a_bad_request_gets_one_error(editor, message, code):
     assert [reply["error"]["code"] for reply in editor.replies_to(request_id)] == [code]
 
 
+@pytest.mark.parametrize(
+    ("method", "params"),
+    [
+        ("textDocument/didOpen", {"textDocument": {"uri": 3}}),
+        ("textDocument/didOpen", {"textDocument": {"uri": "x.java", "languageId": "java", "version": 1, "text": None}}),
+        ("textDocument/didChange", {"textDocument": {"uri": "x.java", "version": 2}, "contentChanges": [7]}),
+        ("textDocument/didSave", None),
+        ("workspace/didChangeWatchedFiles", {"changes": [{"uri": "file://[", "type": 1}, {"uri": "", "type": 2}]}),
+        ("workspace/didChangeWorkspaceFolders", {"event": {"added": [{"uri": "x:y", "name": ""}], "removed": []}}),
+        ("workspace/didChangeConfiguration", {"settings": {"nextcall": {"classpath": {"a": 1}, "mode": 3}}}),
+        ("$/cancelRequest", {"id": [1]}),
+        ("$/no/such", {}),
+    ],
+)
+def test_a_bad_notification_costs_only_itself(editor, method, params):
+    errors = len(editor.replies_to(None))
+    editor.notify(method, params)
+    assert "length" in editor.names(CODE)
+    assert len(editor.replies_to(None)) == errors
+
+
 @pytest.mark.parametrize("body", [b"{", b"[]", b"\xff", b"", b"[" * 100_000], ids=range(5))
 def test_a_body_that_is_no_message_costs_only_itself(editor, body):
     errors = len(editor.replies_to(None))
@@ -84,6 +106,8 @@ def test_a_document_that_is_not_open_has_no_completions(editor):
         "file:///no%20such/caf%C3%A9/A.java",
         "file:///no such/café/A.java",
         "file:///c%3A/Work/A.java",
+        "file:///C:/Work/A.java",
+        "file://server/share/A.java",
         "file:///nul%00/A.java",
         "jdt://contents/rt.jar/A.class?=x",
     ],
@@ -114,53 +138,43 @@ def test_cancelled_and_superseded_requests_are_not_worked_on(editor):
     assert [reply["result"] for reply in editor.replies_to("superseded")] == [{"isIncomplete": True, "items": []}]
 
 
+PIECES = ["😀", "é", "\r\n", "\r", "\n", "\f", "\u2028", " ", *["s.", "f(", ")", "{", "}", ";", '"', "new", "::", "a"]]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
-def test_random_edits_and_requests(tmp_path, encoding):
+def test_ten_thousand_random_edits_and_requests(tmp_path, encoding):
     """The edits stay above a class, whose place the server can only know if its text is ours."""
-    pieces = (
-        "😀",
-        "é",
-        "\r\n",
-        "\r",
-        "\n",
-        "\f",
-        "\u2028",
-        "s.",
-        "f(",
-        ")",
-        "{",
-        "}",
-        ";",
-        '"',
-        "new ",
-        "::",
-        "a",
-        " ",
-    )
-    rng, uri, tail = random.Random(encoding), "untitled:random", "*/ class A { void f(String é) { é.len } }"
-    text = "class B { void g(String s) { " + tail
+    head, tail = "class B { void g(String s) { ", "*/ class A { void f(String é) { é.len } }"
+    rng, uri, text, memory = random.Random(encoding), "untitled:random", head + tail, []
+
+    def edit(start, end, inserted):
+        nonlocal text
+        editor.write(change(uri, text, start, end, inserted, encoding))
+        text = text[:start] + inserted + text[end:]
+
     with Editor() as editor:
         editor.start(tmp_path, capabilities=RICH | {"general": {"positionEncodings": [encoding]}})
         assert editor.encoding == encoding
         editor.open(uri, text)
-        for number in range(600):
-            places = [at for at in range(29, len(text) - len(tail) + 1) if text[at - 1 : at + 1] != "\r\n"]
+        for number in range(10_000):
+            places = [at for at in range(len(head), len(text) - len(tail) + 1) if text[at - 1 : at + 1] != "\r\n"]
             start = rng.choice(places)
-            end = rng.choice([at for at in places if start <= at < start + 8])
-            inserted = "".join(rng.choices(pieces, k=rng.randrange(5)))
-            edit = change(uri, text, start, end, inserted, encoding)
-            text = text[:start] + inserted + text[end:]
-            editor.write(edit + completion(f"r{number}", uri, text, start + len(inserted), encoding))
-            if number % 4 == 0:
+            end = rng.choice([at for at in places if start <= at < start + 2 + len(places) // 20])
+            inserted = "".join(rng.choices(PIECES, k=rng.randrange(5)))
+            edit(start, end, inserted)
+            editor.write(completion(f"r{number}", uri, text, start + len(inserted), encoding))
+            if number % 10 == 0:
                 editor.reply_to(f"r{number}")
-
-        edit = change(uri, text, 0, 29, "/*", encoding)
-        text = "/*" + text[29:]
-        editor.write(edit + completion("last", uri, text, text.rindex("len") + 3, encoding))
-        [item] = [item for item in editor.reply_to("last")["result"]["items"] if item["label"] == "length"]
-        start, end = (position_in(text, text.rindex("len") + length, encoding) for length in (0, 3))
-        assert item["textEdit"]["range"] == {"start": start, "end": end}
-        assert all([*map(set, editor.replies_to(f"r{n}"))] == [{"jsonrpc", "id", "result"}] for n in range(600))
+            if number % 100 == 99:
+                edit(0, len(head), "/*")
+                editor.write(completion(f"check{number}", uri, text, text.rindex("len") + 3, encoding))
+                [item] = [it for it in editor.reply_to(f"check{number}")["result"]["items"] if it["label"] == "length"]
+                start, end = (position_in(text, text.rindex("len") + length, encoding) for length in (0, 3))
+                assert item["textEdit"]["range"] == {"start": start, "end": end}
+                edit(0, 2, head)
+                memory.append(psutil.Process(editor.process.pid).memory_info().rss >> 20)
+        assert all([*map(set, editor.replies_to(f"r{n}"))] == [{"jsonrpc", "id", "result"}] for n in range(10_000))
+        assert memory[-1] - memory[len(memory) // 3] < 10
 
 
 def test_the_life_cycle(tmp_path):

@@ -106,10 +106,12 @@ class CallWalker(NameWalker):
             signatures = [signature for signature in signatures if may_call(viewers, signature.method)] or signatures
         call = Call(self.index, signatures, context.expected)
         arguments: tuple[Argument, ...] = ()
+        self.open_calls += 1
         for argument in parts_of(node.child_by_field_name("arguments")):
             value = self.expression(argument, Context("argument", None, "", call, site, arguments))
             if len(arguments) <= _MAX_PARAMETERS:
                 arguments = (*arguments, value.function or value.type)
+        self.open_calls -= 1
         chosen = call.choose(arguments)
         if site and chosen:
             site.overload = chosen.method

@@ -39,8 +39,8 @@ class NameWalker(ABC):
     def __init__(self, trace: Trace, around: Surroundings, parsed: ParsedMember) -> None:
         self.trace, self.index, self.around = trace, trace.index, around
         self.variables: Variable | None = None
-        self.depth = 0
-        self._offset_of = parsed.offset_of
+        self.depth = self.open_calls = 0
+        self.parsed = parsed
         # Looked up once: a header is slow to hash.
         self.imports = self.index.file_scope(around.frames[-1].info.declaration.header)
         self._by_name: dict[str, list[Variable]] = {}
@@ -55,8 +55,11 @@ class NameWalker(ABC):
     def declare(self, name: str, type_: Type, is_parameter: bool = False) -> None:
         if name and name != "_":
             depth, time = len(self.around.frames), len(self.trace.sites)
-            self.variables = Variable(name, type_, self.variables, depth, time, is_parameter)
-            self._by_name.setdefault(name, []).append(self.variables)
+            self.bring_into_scope(Variable(name, type_, self.variables, depth, time, is_parameter))
+
+    def bring_into_scope(self, variable: Variable) -> None:
+        self.variables = variable
+        self._by_name.setdefault(variable.name, []).append(variable)
 
     def forget_after(self, last_kept: Variable | None) -> None:
         """End the scope of the variables declared since this one."""
@@ -72,7 +75,7 @@ class NameWalker(ABC):
             self.declare(variable.name, variable.type)
 
     def record(self, kind: SiteKind, node: Node, context: Context, receiver: Value | None = None) -> Site:
-        trace, offset = self.trace, self._offset_of(node)
+        trace, offset = self.trace, self.parsed.offset_of(node)
         if kind is SiteKind.NAME and trace.sites and trace.sites[-1].offset == offset:
             return trace.sites[-1]  # The statement's site, recorded before it was known to start with a name.
         site = Site(kind, offset, len(trace.sites), len(trace.calls), context, self.around, self.variables, trace)

@@ -177,6 +177,16 @@ class Event(Struct, frozen=True, gc=False):
     word: str
 
 
+class Checkpoint(Struct, eq=False):
+    """What a walk needs in order to go on from the start of a statement."""
+
+    site: Site
+    returns: Context
+    yields: Context | None
+    depth: int
+    local_classes: dict[str, ClassInfo]
+
+
 @dataclass(eq=False)
 class Trace:
     """The sites of one outermost member, in text order."""
@@ -188,7 +198,17 @@ class Trace:
     events: dict[str, list[Event]] = field(default_factory=dict)  # By receiver key.
     mentions: dict[str, list[int]] = field(default_factory=dict)  # When each variable was named.
     latest_values: deque[Value] = field(default_factory=partial(deque, maxlen=_LATEST_VALUES))  # Of expressions.
+    checkpoints: list[Checkpoint] = field(default_factory=list)
     cursor: Site | None = None
+
+    def cut_at(self, checkpoint: Checkpoint, text: bytes) -> Trace:
+        """This trace as it stood then, for a text that is the same that far."""
+        time = checkpoint.site.time
+        events = {key: listed[: bisect_right(listed, time, key=_TIME)] for key, listed in self.events.items()}
+        mentions = {name: times[: bisect_left(times, time)] for name, times in self.mentions.items()}
+        earlier = self.checkpoints[: self.checkpoints.index(checkpoint)]
+        calls = self.calls[: checkpoint.site.calls_before]
+        return Trace(self.index, text, self.sites[:time], calls, events, mentions, checkpoints=earlier)
 
     def events_before(self, key: str, time: int, latest: int) -> list[Event]:
         events = self.events.get(key, [])

@@ -13,7 +13,7 @@ from nextcall_analysis.semantics.subtyping import element_type, views
 from nextcall_analysis.sites.calls import VAR
 from nextcall_analysis.sites.expressions import ExpressionWalker
 from nextcall_analysis.sites.names import MAX_NESTING
-from nextcall_analysis.sites.site import Context, SiteKind, Value, Variable
+from nextcall_analysis.sites.site import Checkpoint, Context, SiteKind, Value, Variable
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS
 from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, text_of
 from nextcall_analysis.syntax.type_syntax import read_type, with_dimensions
@@ -57,11 +57,15 @@ class StatementWalker(ExpressionWalker):
             "yield_statement": lambda node: self._deliver(node, self.yields or self.returns),
         }
 
-    def statements(self, nodes: Iterable[Node | None]) -> None:
+    def statements(self, nodes: Iterable[Node | None], in_block: bool = False) -> None:
         for node in nodes:
             if node and node.is_named:
                 if node.type != "block" and not node.is_error:
-                    self.record(SiteKind.STATEMENT, node, _STATEMENT)
+                    site = self.record(SiteKind.STATEMENT, node, _STATEMENT)
+                    # An open call's overload is chosen by what follows, and mending looks ahead too.
+                    if in_block and not self.open_calls and not self.parsed.is_mended_before(node):
+                        contexts = self.returns[0], self.yields[0] if self.yields else None
+                        self.trace.checkpoints.append(Checkpoint(site, *contexts, self.depth, self.index.local_classes))
                 if self.depth >= MAX_NESTING:
                     return self.refuse()
                 self.depth += 1
@@ -87,7 +91,7 @@ class StatementWalker(ExpressionWalker):
 
     def block(self, node: Node | None, kind: str = "") -> None:
         with self.scope(kind):
-            self.statements(parts_of(node))
+            self.statements(parts_of(node), in_block=True)
 
     def _body(self, node: Node | None, kind: str, bound: tuple[Variable, ...] = ()) -> None:
         with self.scope(kind, bound):
@@ -212,7 +216,7 @@ class StatementWalker(ExpressionWalker):
                     elif case.type == "switch_rule" and part.type == "expression_statement":
                         self._deliver(part, (arm, results))
                     else:
-                        self.statements([part])
+                        self.statements([part], in_block=case.type == "switch_block_statement_group")
                 # After a colon, locals stay in scope for the later cases. We drop them where patterns lie beneath.
                 if case.type == "switch_rule" or after_labels is not before_case:
                     self.forget_after(before_case)

@@ -1,7 +1,8 @@
 """Walk one outermost member, and the classes declared inside it, into a trace of its sites."""
 
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -12,12 +13,13 @@ from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.semantics.type_scope import TypeScope
 from nextcall_analysis.sites.names import MAX_NESTING, CursorReached
-from nextcall_analysis.sites.site import ANNOTATION, THIS, Context, Frame, Site, Surroundings, Trace, static
+from nextcall_analysis.sites.site import ANNOTATION, THIS, Checkpoint, Context, Frame, Site, Surroundings, Trace, static
 from nextcall_analysis.sites.statements import StatementWalker
 from nextcall_analysis.syntax.class_syntax import CLASS_FLAGS, FIELDS, METHODS, members_of, read_class
 from nextcall_analysis.syntax.parsing import child_of_kind, name_of, parts_of, text_of
 from nextcall_analysis.syntax.repair import ParsedMember, Prefix, parse_member
 from nextcall_analysis.syntax.source_file import MAX_CLASS_NESTING, CodeMember
+from nextcall_analysis.syntax.tokens import braces, indentation_at, shared_start
 from nextcall_analysis.syntax.type_syntax import (
     modifiers_of,
     read_flags,
@@ -27,25 +29,75 @@ from nextcall_analysis.syntax.type_syntax import (
 )
 from nextcall_analysis.types import ArrayType, ClassType, Type, TypeName, erased_name, simple_name
 
+MAX_MEMBER_BYTES = 512 << 10  # The JVM takes no method of more than 64 kB of bytecode.
 MAX_LOCAL_MEMBERS = 100  # Of a local or anonymous class. The later ones are walked, but not declared.
+_NOT_A_STATEMENT = re.compile(rb"\A(?:else|catch|finally)\b|\b(?:case|default)\b")
 # A level of nesting takes up to six frames.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 7 * MAX_NESTING))
 
 
 def walk(index: TypeIndex, member: CodeMember, text: bytes) -> Trace:
     """`text` is the member's own."""
+    if _is_too_large(index, member, text):
+        return Trace(index, b"")
     return _walk(Trace(index, text), member.class_name, parse_member(text, member.kind))
 
 
-def site_at_end(index: TypeIndex, member: CodeMember, text: bytes) -> Site | None:
-    """The site that follows `text`, which is a member cut off at the cursor."""
-    prefix = Prefix(text)
+def site_at_end(index: TypeIndex, member: CodeMember, text: bytes, earlier: Trace | None = None) -> Site | None:
+    """The site that follows `text`, which is a member cut off at the cursor.
+
+    Given an `earlier` trace of the member, only the statements since their last common checkpoint are walked.
+    """
+    if _is_too_large(index, member, text):
+        return None
+    checkpoint = _checkpoint_for(text, earlier) if earlier else None
+    start = checkpoint.site.offset if checkpoint else 0
+    opening = b"_(){\n" + b" " * indentation_at(text, start) if checkpoint else b""
+    prefix = Prefix(opening + text[start:])
     if not prefix.takes_expression():
         return None
-    if prefix.annotation_start is None:
-        return _walk(Trace(index, text), member.class_name, prefix.parse(member.kind)).cursor
-    prefix = prefix.annotation()
-    return _walk(Trace(index, prefix.text), member.class_name, prefix.parse("annotation"), is_annotation=True).cursor
+    if prefix.annotation_start is not None:
+        prefix = prefix.annotation()
+        trace = _walk(Trace(index, prefix.text), member.class_name, prefix.parse("annotation"), is_annotation=True)
+    elif earlier and checkpoint:
+        parsed = prefix.parse("constructor_declaration")._replace(shift=start - len(opening))
+        trace = _walk_on(earlier.cut_at(checkpoint, text), checkpoint, parsed)
+    else:
+        trace = _walk(Trace(index, text), member.class_name, prefix.parse(member.kind))
+    return trace.cursor
+
+
+def _is_too_large(index: TypeIndex, member: CodeMember, text: bytes) -> bool:
+    if is_too_large := len(text) > MAX_MEMBER_BYTES:
+        limit = f"the limit of {MAX_MEMBER_BYTES >> 10} kB"
+        index.warn(f"No completion in part of {member.class_name}: it has a method or field larger than {limit}.")
+    return is_too_large
+
+
+def _checkpoint_for(text: bytes, earlier: Trace) -> Checkpoint | None:
+    """The last that the texts share, if all that follows it in `text` are statements of its own block."""
+    shared = shared_start(earlier.text, text)
+    checkpoint = next((it for it in reversed(earlier.checkpoints) if it.site.offset <= shared), None)
+    rest = text[checkpoint.site.offset :] if checkpoint else b""
+    return None if _NOT_A_STATEMENT.search(rest) or any(depth < 0 for _, depth in braces(rest)) else checkpoint
+
+
+def _walk_on(trace: Trace, checkpoint: Checkpoint, parsed: ParsedMember) -> Trace:
+    trace.index.local_classes = checkpoint.local_classes
+    walker = _MemberWalker(trace, checkpoint.site.around, parsed)
+    walker.returns, walker.yields = (checkpoint.returns, []), (checkpoint.yields, []) if checkpoint.yields else None
+    walker.depth = checkpoint.depth
+    for variable in reversed(list(checkpoint.site.variables_in_scope())):
+        walker.bring_into_scope(variable)
+    with suppress(CursorReached):
+        for node in _parts_in(parsed):
+            walker.block(node.child_by_field_name("body"))
+    return trace
+
+
+def _parts_in(parsed: ParsedMember) -> Iterator[Node]:
+    for node in members_of(parsed.root):
+        yield from members_of(node.child_by_field_name("body")) if node.start_byte == 0 else [node]
 
 
 def _walk(trace: Trace, class_name: str, parsed: ParsedMember, is_annotation: bool = False) -> Trace:
@@ -53,9 +105,8 @@ def _walk(trace: Trace, class_name: str, parsed: ParsedMember, is_annotation: bo
     if info := trace.index.find(class_name):
         walker = _MemberWalker(trace, Surroundings(_frames_of(info), info.scope), parsed)
         with suppress(CursorReached):
-            for node in members_of(parsed.root):
-                for part in members_of(node.child_by_field_name("body")) if node.start_byte == 0 else [node]:
-                    walker.annotations(modifiers_of(part)) if is_annotation else walker.member(part)
+            for node in _parts_in(parsed):
+                walker.annotations(modifiers_of(node)) if is_annotation else walker.member(node)
     return trace
 
 
@@ -146,7 +197,8 @@ class _MemberWalker(StatementWalker):
                 declaration = read_class(node, members[:count], name, header)
                 if supertype:
                     declaration = replace(declaration, supertypes=(supertype,))
-                info = self.index.local_classes[name] = ClassInfo(self.index, declaration, around.types)
+                info = ClassInfo(self.index, declaration, around.types)
+                self.index.local_classes = {**self.index.local_classes, name: info}  # Checkpoints hold the old one.
             if members:
                 outside = static(around.frames) if info.flags & STATIC else around.frames
                 self.around = Surroundings((Frame(info, False), *outside), info.scope)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from nextcall_analysis.syntax.mending import Mended, mend
 from nextcall_analysis.syntax.nesting import IN_TYPE_ARGUMENTS, Nesting
 from nextcall_analysis.syntax.parsing import parse_code
-from nextcall_analysis.syntax.tokens import is_code_at_end, is_name, tokenize
+from nextcall_analysis.syntax.tokens import is_code_at_end, is_name, line_start, tokenize
 
 CURSOR = "$cursor$"  # The name that stands where the user is typing.
 
@@ -24,11 +24,16 @@ class ParsedMember(NamedTuple):
     root: Node  # The member lies in the body of a class that starts at byte 0.
     start: int
     mended: Mended
+    shift: int = 0  # From the text that was parsed to the member's, where that was only its end.
 
     def offset_of(self, node: Node) -> int:
         """In the member's own text."""
         offset = node.start_byte - self.start
-        return self.mended.original(offset) if self.mended.insertions else offset
+        return self.shift + (self.mended.original(offset) if self.mended.insertions else offset)
+
+    def is_mended_before(self, node: Node) -> bool:
+        insertions = self.mended.insertions
+        return bool(insertions) and insertions[0][1] <= node.start_byte - self.start
 
 
 def parse_member(text: bytes, kind: str, cursor: bytes = b"", ending: bytes = b"") -> ParsedMember:
@@ -36,10 +41,15 @@ def parse_member(text: bytes, kind: str, cursor: bytes = b"", ending: bytes = b"
     opening = _OPENINGS.get(kind, b"class _{")
     mended = Mended(text + cursor + ending)
     root = parse_code(opening + mended.text + b"\n}").root_node
-    if root.has_error or _DANGLING.search(text):
+    if root.has_error or _has_dangling_line(text):
         mended = mend(text + cursor, is_member=True)
         root = parse_code(opening + mended.text + b"\n}").root_node
     return ParsedMember(root, len(opening), mended)
+
+
+def _has_dangling_line(text: bytes) -> bool:
+    ends = (match.start() + 1 for match in _DANGLING.finditer(text))
+    return any(is_code_at_end(text[line_start(text, end) : end]) for end in ends)  # Not a comment's full stop.
 
 
 class Prefix:
@@ -48,6 +58,7 @@ class Prefix:
     def __init__(self, text: bytes) -> None:
         self.text, self._nesting = text, Nesting()
         self._tokens, offsets = tokenize(text)
+        self._last_token_start = offsets[-1] if offsets else 0
         for token, offset in zip(self._tokens, offsets, strict=True):
             self._nesting.read(token, offset)
 
@@ -78,7 +89,7 @@ class Prefix:
     def takes_expression(self) -> bool:
         """False in a comment or literal, and where a new name, a label or a bare type comes next."""
         last, top = self._nesting.previous or b"@", self._nesting.stack[-1]
-        if not is_code_at_end(self.text) or self._nesting.annotation is not None:
+        if not is_code_at_end(self.text, self._last_token_start) or self._nesting.annotation is not None:
             return False
         if is_name(last) or last == b"]":
             # After a finished line, only its semicolon is missing.

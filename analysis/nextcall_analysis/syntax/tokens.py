@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from functools import lru_cache
 
 COMMENT = rb"//[^\r\n]*+|/\*.*?(?:\*/|\Z)"
 QUOTED = rb'"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\[^\r\n]|[^"\\\r\n])*+"?|\'(?:\\[^\r\n]|[^\'\\\r\n])*+\'?'
@@ -19,10 +18,9 @@ _LONGEST_LINE = 1000
 _BLANKS = re.compile(rb"[ \t]{0,%d}" % _LONGEST_LINE)
 
 
-@lru_cache(1)  # A member is read for its brackets, and then for its contexts.
-def tokenize(text: bytes) -> tuple[list[bytes], list[int]]:
+def tokenize(text: bytes, start: int = 0) -> tuple[list[bytes], list[int]]:
     """The tokens without the comments, and the offset of each."""
-    found = [match for match in _TOKEN.finditer(text) if match.lastindex]
+    found = [match for match in _TOKEN.finditer(text, start) if match.lastindex]
     return [match[0] for match in found], [match.start() for match in found]
 
 
@@ -30,11 +28,19 @@ def is_name(token: bytes) -> bool:
     return _NAME.fullmatch(token) is not None
 
 
-def is_code_at_end(text: bytes) -> bool:
+def is_code_at_end(text: bytes, start: int = 0) -> bool:
     """Whether a name written right after the text would be a token, not part of a comment, literal or number."""
-    _, offsets = tokenize(text)
-    last = deque(_TOKEN.finditer(text + b"X", offsets[-1] if offsets else 0), maxlen=1)
+    last = deque(_TOKEN.finditer(text + b"X", start), maxlen=1)
     return last[0][0] == b"X"
+
+
+def shared_start(one: bytes, other: bytes) -> int:
+    """How many bytes the two start with alike."""
+    view, low, high = memoryview(one), 0, len(one)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if other.startswith(view[low:middle], low) else (low, middle - 1)
+    return low
 
 
 def line_start(text: bytes, offset: int) -> int:

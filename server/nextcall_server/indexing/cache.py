@@ -3,6 +3,7 @@
 import logging
 import shutil
 import sqlite3
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -62,6 +63,7 @@ class Cache:
             logging.warning("Going on without the cache in %s: %s", self._folder, error)
             self._store = None
             if type(error) is sqlite3.DatabaseError:  # It is corrupt. The next run starts a new one.
+                traceback.clear_frames(error.__traceback__)  # They hold it open, and Windows deletes no open file.
                 shutil.rmtree(self._folder, ignore_errors=True)
 
 

@@ -1,14 +1,13 @@
 """Worker processes, as the server sees them."""
 
 import asyncio
+import os
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-
-import psutil
 
 from nextcall_server.indexing.jobs import LENGTH_BYTES, Count, Declare, Load, Outcome, decode_outcomes, framed
 
@@ -17,7 +16,6 @@ _FILES_PER_WORKER = 100
 _FILES_PER_JOB = 12
 _JOB_SECONDS = 120
 _MAX_DEATHS = 12
-_LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # The first is Windows's.
 
 
 class Pool:
@@ -25,7 +23,7 @@ class Pool:
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._warn = warn
-        self._workers = [_Worker() for _ in range(min(MAX_WORKERS, psutil.cpu_count() or 1))]
+        self._workers = [_Worker() for _ in range(min(MAX_WORKERS, os.cpu_count() or 1))]
         self._deaths = 0
 
     async def run(
@@ -78,8 +76,6 @@ class _Worker:
             # Without -P, a Python file in the workspace could stand in for a module of ours.
             command = (sys.executable, "-P", "-m", "nextcall_server.indexing.worker")
             self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=1 << 20)
-            with suppress(psutil.Error):
-                psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
         stdin.write(messages)

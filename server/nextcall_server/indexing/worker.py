@@ -1,16 +1,23 @@
 """A worker process: jobs come in on standard input, and outcomes go back on standard output."""
 
+import gc
 import os
-import sys
 import threading
+from contextlib import suppress
 from queue import SimpleQueue
 
-from nextcall_server.process import claim_stdout, tune_interpreter
+import psutil
+
+from nextcall_server.process import claim_streams
+
+_LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # The first is Windows's.
 
 
 def main() -> None:
-    output = claim_stdout()
-    tune_interpreter()
+    incoming, output = claim_streams()
+    with suppress(psutil.Error):
+        psutil.Process().nice(_LOWEST_PRIORITY)
+    gc.set_threshold(20_000, 5, 5)  # Each trace and each dropped index is one large cycle.
 
     from nextcall_analysis.workspace import Workspace
     from nextcall_server.indexing.jobs import LENGTH_BYTES, Load, Runner, decode_job, framed
@@ -18,8 +25,8 @@ def main() -> None:
     jobs: SimpleQueue[bytes] = SimpleQueue()
 
     def read_jobs() -> None:
-        while length := sys.stdin.buffer.read(LENGTH_BYTES):
-            jobs.put(sys.stdin.buffer.read(int.from_bytes(length)))
+        while length := incoming.read(LENGTH_BYTES):
+            jobs.put(incoming.read(int.from_bytes(length)))
         os._exit(0)  # The server is done with us, or gone: leave even in the middle of a job.
 
     threading.Thread(target=read_jobs, daemon=True).start()

@@ -186,7 +186,7 @@ class Session:
         self._touch([change.uri for change in params.changes])
 
     def _touch(self, uris: list[str]) -> None:
-        self.engine.files_changed([path for uri in uris if (path := file_path(uri, self.engine.roots))])
+        self.engine.files_changed(filter(None, (file_path(uri, self.engine.roots) for uri in uris)))
 
 
 def own_settings(settings: object, shared: bool = False) -> Json | None:
