@@ -54,13 +54,16 @@ class Archive:
         return self._directory().listing
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
-        directory = self._directory()
         folder, slash, file_name = name.rpartition("/")
-        if (position := directory.listing.position(folder + slash, file_name)) is None:
+        folder += slash
+        if self._loaded and self._loaded.listing.position(folder, file_name) is None:
+            return None  # Most lookups miss, and must not go to the disk.
+        directory = self._directory()
+        if (position := directory.listing.position(folder, file_name)) is None:
             return None
         with self._open() as file:
             try:
-                return _extract(file, directory, directory.records[folder + slash][position], limit)
+                return _extract(file, directory, directory.records[folder][position], limit)
             except (struct.error, zlib.error):
                 raise LibraryError(_DAMAGED) from None
 

@@ -55,7 +55,7 @@ class ClassFile:
             data, at = self._data, self._constants[index]
             if data[at] != _UTF8:
                 raise LibraryError(f"constant {index} is not text")
-            encoded = data[at + 3 : at + 3 + (data[at + 1] << 8 | data[at + 2])]
+            encoded = data[at + 3 : at + 3 + number(data, at + 1)]
             text = self._texts[index] = decode_modified_utf8(encoded)
         return text
 
@@ -96,7 +96,7 @@ def checked(data: bytes) -> Iterator[ClassFile]:
 
 
 def number(data: bytes, at: int = 0) -> int:
-    """A two-byte one."""
+    """The unsigned two bytes at that offset."""
     return data[at] << 8 | data[at + 1]
 
 
@@ -128,7 +128,7 @@ def _locate_constants(data: bytes) -> tuple[list[int], int]:
         starts[index] = at
         tag = data[at]
         if tag == _UTF8:
-            at += data[at + 1] * 256 + data[at + 2] + 3
+            at += 3 + (data[at + 1] << 8 | data[at + 2])
         elif (size := _CONSTANT_SIZES.get(tag)) is None:
             raise LibraryError(f"a constant has the unknown tag {tag}")
         else:

@@ -10,10 +10,9 @@ from nextcall_analysis.project.model import Module
 from nextcall_analysis.project.walking import list_folders
 
 _LIBRARY_FOLDERS = ("lib", "libs")
-_OTHER_LANGUAGES = ("kotlin", "groovy", "scala")
 # Classes that have no Java source. Their folders have moved between releases of the Android plugin.
 _GRADLE_OUTPUTS = (
-    *(f"classes/{language}/*" for language in _OTHER_LANGUAGES),
+    *(f"classes/{language}/*" for language in ("kotlin", "groovy", "scala")),
     "classes/kotlin/jvm/main",
     "tmp/kotlin-classes/*",
     "intermediates/built_in_kotlinc/*/*/classes",
@@ -122,8 +121,7 @@ def _compiled_outputs(folder: Path) -> list[Path]:
         found += [path for pattern in _GRADLE_OUTPUTS for path in sorted((folder / "build").glob(pattern))]
     # Maven compiles every language into one folder.
     for sources, classes in (("src/main", "target/classes"), ("src/test", "target/test-classes")):
-        if os.path.isdir(folder / classes) and any(
-            next((folder / sources).rglob(pattern), None) for pattern in ("*.kt", "*.groovy", "*.scala")
-        ):
+        names = (name for _, _, names in os.walk(folder / sources) for name in names)
+        if os.path.isdir(folder / classes) and any(name.endswith((".kt", ".groovy", ".scala")) for name in names):
             found.append(folder / classes)
     return found

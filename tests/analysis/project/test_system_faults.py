@@ -37,8 +37,9 @@ def test_what_cannot_be_read_is_named_and_costs_only_itself(root):
     if as_a_user and not shutil.which("setpriv"):
         pytest.skip("needs setpriv")
     locked = ["lib/locked.jar", "one/pom.xml", "two/build.gradle", "three/.classpath", ".gitignore", "vault"]
-    hidden = ["sound/target", "sound/build", "two/buildSrc", "three/.idea"]
+    hidden = ["sound/src", "sound/build", "two/buildSrc", "three/.idea"]
     files = [*locked[:-1], *(f"{folder}/x" for folder in hidden), "vault/in.jar", "vault/B.java", "A.java"]
+    files.append("sound/target/classes/C.class")
     write(root, dict.fromkeys(files, "") | {"sound/pom.xml": pom("my:app:1")})
     for name in locked + hidden:
         (root / name).chmod(0)
