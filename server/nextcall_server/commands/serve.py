@@ -1,11 +1,10 @@
 """`nextcall serve`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from nextcall_server.process import claim_stdout, tune_interpreter
+from nextcall_server.process import claim_streams, tune_interpreter
 
 
 def serve(
@@ -13,10 +12,10 @@ def serve(
     client_process_id: Annotated[int | None, typer.Option("--clientProcessId", hidden=True)] = None,
 ) -> None:
     """Run the language server."""
-    output = claim_stdout()
+    streams = claim_streams()
     tune_interpreter()
 
     from nextcall_server.lsp.session import Session
     from nextcall_server.lsp.transport import Connection
 
-    Session(Connection(sys.stdin.buffer, output)).run()
+    Session(Connection(*streams)).run()

@@ -1,17 +1,16 @@
 """`nextcall wrap`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from nextcall_server.commands.failure import fail
-from nextcall_server.process import claim_stdout, tune_interpreter
+from nextcall_server.process import claim_streams, tune_interpreter
 
 
 def wrap(command: Annotated[list[str], typer.Argument(help="The command that starts jdtls, after `--`.")]) -> None:
     """Run jdtls, with its completions re-ranked."""
-    output = claim_stdout()
+    streams = claim_streams()
     tune_interpreter()
 
     from nextcall_server.lsp.transport import Connection
@@ -24,4 +23,4 @@ def wrap(command: Annotated[list[str], typer.Argument(help="The command that sta
 
     from nextcall_server.wrap.relay import Relay
 
-    Relay(Connection(sys.stdin.buffer, output), jdtls).run()
+    Relay(Connection(*streams), jdtls).run()
