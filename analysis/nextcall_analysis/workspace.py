@@ -1,5 +1,6 @@
 """The declarations of a project's sources, and the type index of each of its modules."""
 
+import gc
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -13,11 +14,12 @@ from nextcall_analysis.libraries.opening import open_library
 from nextcall_analysis.project.model import Module, Project
 from nextcall_analysis.semantics.classpath import Classpath
 from nextcall_analysis.semantics.index import TypeIndex
+from nextcall_analysis.semantics.keeping import Kept
 from nextcall_analysis.semantics.sources import DeclaredClasses, Sources
 from nextcall_analysis.syntax.source_file import SourceFile, read_declarations
 from nextcall_analysis.text import SourceRefused, read_source
 
-MAX_LINKED_CLASSES = 4000  # Past this the indexes start afresh, so that memory does not grow with use.
+MAX_INDEX_BYTES = 20 << 20
 
 
 class Workspace:
@@ -27,6 +29,7 @@ class Workspace:
         self._declared = DeclaredClasses()
         self._changed: set[str] = set()  # Classes whose change the indexes have yet to hear of.
         self._indexes: dict[tuple[str, Path | None], TypeIndex] = {}
+        self._groups = Kept()
         self._contested_roots: dict[str, set[Path]] = {}  # By module.
         self._module_of = cache(project.module_of)
         self._library = cache(lambda path, release: open_library(path, warn, release))
@@ -63,14 +66,23 @@ class Workspace:
             for index in self._indexes.values():
                 index.forget_sources(self._changed)
             self._changed = set()
-        if sum(index.size for index in self._indexes.values()) > MAX_LINKED_CLASSES:
-            self._indexes.clear()
         module = self._module_of(path)
         near = self._root_if_contested(path, module)
         if (module.name, near) not in self._indexes:
             sources = Sources(self._declared, module, self._module_of, near)
-            self._indexes[module.name, near] = TypeIndex(sources, self.classpath_for(path), self._warn_once)
+            self._indexes[module.name, near] = TypeIndex(
+                sources, self.classpath_for(path), self._groups, self._warn_once
+            )
         return self._indexes[module.name, near]
+
+    def trim(self, slack: int = 1) -> None:
+        """Start the indexes afresh if they have grown large, so that memory does not grow with use.
+
+        That takes a tenth of a second or more, so a caller whom someone may be waiting for gives it `slack`.
+        """
+        if sum(index.weight for index in self._indexes.values()) > slack * MAX_INDEX_BYTES:
+            self._indexes, self._groups = {}, Kept()
+            gc.collect()  # They are all cycles.
 
     def classpath_for(self, path: Path) -> Classpath:
         module = self._module_of(path)

@@ -38,6 +38,7 @@ class Completer:
         self.workspace, self.usage, self.ranker = workspace, usage, ranker
         self.reading_ahead: Iterator[object] = iter(())  # Steps for a pause, after the last completion.
         self._open: dict[Path, OpenFile] = {}
+        self._traces: dict[object, Trace] = {}  # The last one, under all that it holds for.
         self._by_counts = CountScorer()
 
     @property
@@ -57,6 +58,8 @@ class Completer:
 
     def preparing(self, path: Path, text: bytes, cursor: int | None) -> Iterator[object]:
         """In short steps, what the next keystroke would have to do. `cursor` is where the text was last edited."""
+        self._traces, self.reading_ahead = {}, iter(())  # They would hold on to what is trimmed.
+        self.workspace.trim(slack=2)
         file, saved = self.adopt(path, text), self.usage.files.get(path)
         if cursor is not None:
             member = file.snapshot.member_at(cursor)
@@ -69,7 +72,7 @@ class Completer:
             yield file.scopes(self.workspace, self.usage, member)
             index = self.workspace.index_for(path)
             trace = walk(index, member, text[member.start : cursor or member.end])
-            index.derived[Trace] = member.class_name, trace
+            self._traces = {(index, index.version, member.class_name): trace}
             if trace.sites:
                 yield from warming(trace.sites[-1], [*reversed(trace.latest_values)])
 
@@ -91,8 +94,9 @@ class Completer:
         choices = rank(Encoder(site.trace, scopes), scorer, site, letters)[:limit]
         suggestions = present(choices, site, scopes)
         is_sure = self.ranker and is_confident(site, choices, letters, self.ranker.manifest.confidence)
+        then = SiteKind.NEW if site.receiver is None and "new".startswith(letters) else SiteKind.NAME
         results = [Value(choice.candidate.type) for choice in choices[:_FOLLOWED_CHOICES]]
-        self.reading_ahead = chain(warming(site, results), self._open[path].counting(self.workspace))
+        self.reading_ahead = chain(warming(site, results, then), self._open[path].counting(self.workspace))
         return Completion(
             site.kind,
             start,
@@ -133,10 +137,10 @@ class Completer:
 
     def _site_after(self, path: Path, member: CodeMember, text: bytes) -> Site | None:
         index = self.workspace.index_for(path)
-        class_name, trace = index.derived.get(Trace, ("", None))  # The last one, unless a declaration has changed.
-        site = site_at_end(index, member, text, trace if class_name == member.class_name else None)
+        key = index, index.version, member.class_name
+        site = site_at_end(index, member, text, self._traces.get(key))
         if site:
-            index.derived[Trace] = member.class_name, site.trace
+            self._traces = {key: site.trace}
         return site
 
     def _member_at(self, path: Path, text: bytes, start: int, end: int) -> CodeMember | None:

@@ -89,7 +89,7 @@ def enclosing_call(site: Site) -> str:
     return f"{context.call_site.word}{len(context.arguments)}" if context.call_site else ""
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def _read_token(token: bytes) -> tuple[str, int, int]:
     """Its text, hash and shape's hash. A literal is only its kind, so that none is ever stored."""
     text = token.decode(errors="replace")

@@ -49,7 +49,7 @@ class Shelf:
     def __init__(self, group: Group, site: Site) -> None:
         self.group, self.view = group, next((view for view in site.views if view.info is group.info), None)
         key = (Shelf, self.view and display(self.view.type))
-        self.described: dict[Candidate, Suggestion] = group.derived.setdefault(key, {})
+        self.described = group.derived(key, dict[Candidate, Suggestion])
 
     def suggestion(self, candidate: Candidate) -> Suggestion:
         if candidate not in self.described:

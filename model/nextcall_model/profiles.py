@@ -80,9 +80,7 @@ class Profile:
 
     def __init__(self, index: TypeIndex, group: Group, bindings: Bindings) -> None:
         self.index, self.group, self._bindings = index, group, bindings
-        if _Untyped not in group.derived:
-            group.derived[_Untyped] = _Untyped(group.candidates)
-        self.untyped: _Untyped = group.derived[_Untyped]
+        self.untyped = group.derived(_Untyped, lambda: _Untyped(group.candidates))
         self._postings: dict[Facet, Postings] = {}
 
     @cached_property
@@ -128,12 +126,10 @@ class _Untyped:
 
 def profile_of(index: TypeIndex, group: Group, view: View | None) -> Profile:
     bindings = (view and view.info.bindings(view.type)) or {}
-    key = (Profile, group, *((erased_name(type_), *inner_types(type_)) for type_ in bindings.values()))
-    derived = index.derived if bindings else group.derived  # A library's class may take a source's as its argument.
-    if key not in derived:
-        derived[key] = Profile(index, group, bindings)
-    profile: Profile = derived[key]
-    return profile
+    names = [name for type_ in bindings.values() for name in ("", erased_name(type_), *inner_types(type_))]
+    # A library's class outlasts the sources' classes that it takes as arguments, so the key holds their ancestry.
+    key = (Profile, *names, *(assignable_to(index, erased_name(type_)) for type_ in bindings.values()))
+    return group.derived(key, lambda: Profile(index, group, bindings))
 
 
 class Facet(IntEnum):

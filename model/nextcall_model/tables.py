@@ -14,8 +14,8 @@ class Table:
         self._keys = np.frombuffer(bytearray().join(parts), np.uint32)
         self._keys.sort()  # In place, since they can take a hundred megabytes.
         # Most keys asked for are absent. A sieve of bits says so in one read of memory, where a search takes twenty.
-        self._shift = np.uint32(32 - min(len(self._keys).bit_length() + 3, 31))
-        self._sieve = np.zeros(1 << 29 - int(self._shift), np.uint8)
+        self._shift = np.uint32(32 - min(len(self._keys).bit_length() + 3, 27))
+        self._sieve = np.zeros(1 << (29 - int(self._shift)), np.uint8)
         for start in range(0, len(self._keys), _SIEVED_AT_ONCE):
             slots = self._keys[start : start + _SIEVED_AT_ONCE] >> self._shift
             first = slots[0] >> 3

@@ -48,6 +48,7 @@ class FileUsage(Struct, frozen=True, array_like=True):
 
 
 def file_usage(workspace: Workspace, path: Path, text: bytes) -> FileUsage:
+    workspace.trim()
     usage, steps = counting(workspace, path, text)
     deque(steps, maxlen=0)
     return usage

@@ -14,15 +14,14 @@ from nextcall_model.profiles import Facet, profile_of
 _VARIABLES = 10
 
 
-def warming(site: Site, receivers: Sequence[Value]) -> Iterator[None]:
-    """In short steps: a dot on each receiver or on a variable in scope, a bare name, and `new`."""
+def warming(site: Site, receivers: Sequence[Value], then: SiteKind = SiteKind.NAME) -> Iterator[None]:
+    """In short steps: a dot on each receiver or on a variable in scope, and then a site with no receiver."""
     variables = [Value(variable.type) for variable in islice(site.variables_in_scope(), _VARIABLES)]
     blank = replace(site, receiver=None, views=())
     for receiver in {(value.type, value.meaning): value for value in (*receivers, *variables)}.values():
         receiver_views = tuple(views(site.trace.index, receiver.type))
         yield from _reading(replace(blank, kind=SiteKind.MEMBER, receiver=receiver, views=receiver_views))
-    for kind in (SiteKind.NAME, SiteKind.NEW):
-        yield from _reading(replace(blank, kind=kind))
+    yield from _reading(replace(blank, kind=then))
 
 
 def _reading(site: Site) -> Iterator[None]:

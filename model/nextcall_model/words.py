@@ -6,7 +6,7 @@ from zlib import crc32
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\dA-Za-z_]+")
 _FILLERS = frozenset({"get", "set", "is", "has", "with", "to", "m", "s", "of", "the"})
-_CACHED = 1 << 16
+_CACHED = 1 << 14
 
 
 @lru_cache(_CACHED)

@@ -30,7 +30,7 @@ from nextcall_server.stamps import Stamps, setup_stamps, sort_out, source_stamps
 
 _POLL_SECONDS = 2
 _POLL_SHARE = 0.01  # Of one core, at most.
-_AWAY_SECONDS = 10
+_AWAY_SECONDS = 5
 _SETTLE_SECONDS = 0.05  # Changes on disk come in bursts.
 
 
@@ -127,6 +127,7 @@ class Engine:
             await asyncio.sleep(max(_POLL_SECONDS, seconds / _POLL_SHARE))
             await self.indexed()
             if self._chores.quiet_seconds > _AWAY_SECONDS:
+                self._completer.workspace.trim()
                 collect_old_garbage()
             try:
                 self._apply_settings()

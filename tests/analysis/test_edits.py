@@ -8,7 +8,7 @@ import pytest
 from nextcall_analysis import workspace as workspace_module
 from nextcall_analysis.buffer import snapshot_of
 from nextcall_analysis.syntax.source_file import read_declarations
-from snippets import ROOT, Snippet, names_in, offered
+from snippets import ROOT, Snippet, names_in
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.java"))
 
@@ -101,6 +101,9 @@ def test_a_librarys_class_follows_the_source_that_it_extends(tmp_path):
 
 def test_answers_hold_when_the_indexes_start_afresh(monkeypatch):
     code = "class A { void f(String s) { s.trim(); s.$0 } void g(StringBuilder b) { b.toString().strip(); } }"
-    usual = offered(code)
-    monkeypatch.setattr(workspace_module, "MAX_LINKED_CLASSES", 1)
-    assert offered(code) == usual
+    snippet = Snippet(code)
+    usual, index = snippet.complete(), snippet.workspace.index_for(snippet.path)
+    monkeypatch.setattr(workspace_module, "MAX_INDEX_BYTES", 1)
+    snippet.workspace.trim()
+    assert snippet.workspace.index_for(snippet.path) is not index
+    assert snippet.complete() == usual

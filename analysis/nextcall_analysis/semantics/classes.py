@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Set
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from nextcall_analysis.declarations import (
     ABSTRACT,
@@ -63,7 +63,6 @@ class ClassInfo:
         self.index, self.declaration = index, declaration
         self.name, self.flags = declaration.name, declaration.flags
         self.package = package_of(self.name)
-        self.derived: dict[object, Any] = {}  # What others work out from this class, and that goes when it does.
         self.is_local = around is not None
         self._around = around
         self._heading: TypeScope | None = None
@@ -146,6 +145,10 @@ class ClassInfo:
             finished.append((root, OBJECT))
         visit(self, self.own_type)
         return {info.name: (info, type_) for info, type_ in reversed(finished)}
+
+    @cached_property
+    def ancestor_names(self) -> frozenset[str]:
+        return frozenset(self.ancestors)
 
     @cached_property
     def is_partly_unknown(self) -> bool:

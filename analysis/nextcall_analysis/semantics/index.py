@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 from nextcall_analysis.declarations import (
     CONSTRUCTOR,
@@ -17,12 +16,14 @@ from nextcall_analysis.declarations import (
 )
 from nextcall_analysis.semantics.classes import ClassInfo
 from nextcall_analysis.semantics.classpath import Classpath
+from nextcall_analysis.semantics.keeping import Kept
 from nextcall_analysis.semantics.sources import Sources
 from nextcall_analysis.semantics.type_scope import FileScope
 from nextcall_analysis.text import SourceRefused, read_source
 from nextcall_analysis.types import INT, VOID, ArrayType, ClassType, TypeName, package_of
 
 _MAX_NAME_PARTS = 100
+_CLASS_BYTES, _MEMBER_BYTES, _NAME_BYTES = 8000, 700, 200
 # Gives arrays their members (JLS 10.7).
 ARRAY_CLASS = ClassDeclaration(
     "[]",
@@ -38,30 +39,29 @@ ARRAY_CLASS = ClassDeclaration(
 
 
 class TypeIndex:
-    def __init__(self, sources: Sources, classpath: Classpath, warn: Callable[[str], None]) -> None:
+    def __init__(self, sources: Sources, classpath: Classpath, groups: Kept, warn: Callable[[str], None]) -> None:
         self.sources, self.classpath, self.jdk, self.warn = sources, classpath, classpath.jdk, warn
         self.classes_being_linked = 0  # `extends B.Inner` needs B's supertypes, which may need another's.
         self.beyond_release: set[str] = set()  # Found only in the latest JDK: understood where written, never offered.
         self.local_classes: dict[str, ClassInfo] = {}  # Those of the member last walked.
-        self.derived: dict[object, Any] = {}  # What others work out from the sources, and that goes when any changes.
+        self.groups = groups
+        self.version = 0  # Rises whenever a source's declarations change.
+        self.weight = 0  # Roughly, the bytes that have gone into it.
         self._classes = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
         self._from_sources: set[str] = set()
         self._missing: set[str] = set()
         self._canonical: dict[str, ClassInfo | None] = {}
         self._file_scopes: dict[FileHeader | None, FileScope] = {}
 
-    @property
-    def size(self) -> int:
-        """In classes. A name that is none weighs a hundredth of one."""
-        return len(self._classes) + len(self._missing) // 100
-
     def find(self, name: str) -> ClassInfo | None:
         """By binary name."""
         if name not in self._classes and name not in self._missing:
             if declaration := self._declaration_of(name):
                 self._classes[name] = ClassInfo(self, declaration)
+                self.weight += _CLASS_BYTES + _MEMBER_BYTES * (len(declaration.methods) + len(declaration.fields))
             else:
                 self._missing.add(name)
+                self.weight += _NAME_BYTES
         return self._classes.get(name) or self.local_classes.get(name)
 
     def _declaration_of(self, name: str) -> ClassDeclaration | None:
@@ -85,7 +85,8 @@ class TypeIndex:
                 self._classes = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
                 break
         self._classes = {name: info for name, info in self._classes.items() if name not in gone}
-        self.derived, self._canonical, self._file_scopes = {}, {}, {}
+        self.version += 1
+        self._canonical, self._file_scopes = {}, {}
         self._from_sources, self._missing = set(), set()
 
     def find_canonical(self, name: str) -> ClassInfo | None:

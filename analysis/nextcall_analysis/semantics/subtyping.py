@@ -130,11 +130,7 @@ def assignable_to(index: TypeIndex, name: str) -> frozenset[str]:
     info = index.find(name)
     if info is None:
         return frozenset({name, OBJECT.name} if name and name != "void" else ())
-    if assignable_to not in info.derived:
-        unboxed = _WIDER[UNBOXED[name].name] if name in UNBOXED else ()
-        info.derived[assignable_to] = frozenset([*info.ancestors, *unboxed])
-    names: frozenset[str] = info.derived[assignable_to]
-    return names
+    return info.ancestor_names | _WIDER[UNBOXED[name].name] if name in UNBOXED else info.ancestor_names
 
 
 def common_supertype(index: TypeIndex, first: Type, second: Type, depth: int = 0) -> Type:

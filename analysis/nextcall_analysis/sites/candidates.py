@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from nextcall_analysis.declarations import ABSTRACT, CONSTRUCTOR, ENUM, FINAL, INTERFACE, PUBLIC, STATIC
 from nextcall_analysis.semantics.access import access_level, is_accessible, may_see
 from nextcall_analysis.semantics.classes import ClassInfo, Method
-from nextcall_analysis.semantics.index import TypeIndex
 from nextcall_analysis.sites.site import ANNOTATION, CLASS, OTHER, THIS, Frame, Meaning, Role, Site, SiteKind, Variable
 from nextcall_analysis.types import UNKNOWN, ClassType, Primitive, Type
+
+_MAX_DERIVED = 24  # `List` has some for each type of element.
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False, slots=True)
@@ -37,18 +40,25 @@ class Group:
 
     candidates: list[Candidate]
     info: ClassInfo | None = None  # The class whose members they are.
-    derived: dict[object, Any] = field(default_factory=dict)
+    _derived: dict[object, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.candidates)
+
+    def derived(self, key: object, make: Callable[[], T]) -> T:
+        if key not in self._derived:
+            if len(self._derived) >= _MAX_DERIVED:
+                self.forget()
+            self._derived[key] = make()
+        found: T = self._derived[key]
+        return found
+
+    def forget(self) -> None:
+        self._derived.clear()
 
 
-def cached_group(
-    info: ClassInfo, key: object, candidates: Callable[[], Iterable[Candidate]], keeper: TypeIndex | None = None
-) -> Group:
-    """It is kept with its class. One that any source may add to is kept with the index."""
-    derived = (keeper or info).derived
-    if key not in derived:
-        derived[key] = Group(list(candidates()), info)
-    group: Group = derived[key]
-    return group
+def cached_group(info: ClassInfo, key: object, candidates: Callable[[], Iterable[Candidate]]) -> Group:
+    return info.index.groups.get((info, key), lambda: Group(list(candidates()), info))
 
 
 def members_at(site: Site) -> list[Group]:

@@ -36,7 +36,7 @@ def creatable_at(site: Site, letters: str = "") -> list[Group]:
     groups = [cached_group(top_level, "creatable", lambda: _creations(_known_to_file(top_level)))]
     for name in dict.fromkeys(map(erased_name, site.context.expected())):
         if name != OBJECT.name and (expected := index.find(name)) and not expected.is_local:
-            groups.append(cached_group(expected, ("subtypes", name), partial(_creatable_subtypes, expected), index))
+            groups.append(cached_group(expected, ("subtypes", index.version), partial(_creatable_subtypes, expected)))
     groups.append(Group(list(_creations(_local_classes(site)))))
     if letters:
         groups.append(Group(list(_creations(classes_named(site, letters)))))

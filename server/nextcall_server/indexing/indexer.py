@@ -16,6 +16,7 @@ from nextcall_server.stamps import Stamp, Stamps
 
 # Up to this much source takes less time in the server, between requests, than a worker takes to start.
 _SMALL_JOB_BYTES = 256_000
+_FILES_PER_LOAD = 200
 _DECLARING_SHARE = 15  # Percent of the whole.
 
 
@@ -122,7 +123,7 @@ class Indexer:
             self._listener.progress(first + (last - first) * done // len(missed))
 
         self._listener.progress(first)
-        await pool.run(kind, sorted(missed, key=str), take_and_report, self._load() if kind is Count else None)
+        await pool.run(kind, sorted(missed, key=str), take_and_report, self._loads() if kind is Count else ())
 
     def _recall(self, kind: type[Declare | Count], path: Path) -> Outcome | None:
         if kind is Declare:
@@ -138,6 +139,7 @@ class Indexer:
             self._counts_in_doubt = True
             self.restore(outcome.path)
 
-    def _load(self) -> Load:
+    def _loads(self) -> list[Load]:
         files = [(path, file.declarations) for path, file in self._files.items() if file.declarations is not None]
-        return Load(self._workspace.project, files)
+        parts = (files[start : start + _FILES_PER_LOAD] for start in range(0, len(files), _FILES_PER_LOAD))
+        return [Load(self._workspace.project, []), *(Load(None, part) for part in parts)]

@@ -31,9 +31,9 @@ class Count(Struct, tag=True):
 
 
 class Load(Struct, tag=True):
-    """What a worker must know before it can count."""
+    """Part of what a worker must know before it can count. The first part names the project."""
 
-    project: Project
+    project: Project | None
     files: list[tuple[Path, SourceFile]]
 
 

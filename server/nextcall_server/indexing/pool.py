@@ -31,14 +31,13 @@ class Pool:
         kind: type[Declare | Count],
         paths: Sequence[Path],
         take: Callable[[Outcome], None],
-        load: Load | None = None,
+        loads: Sequence[Load] = (),
     ) -> None:
         jobs = deque(kind(list(paths[at : at + _FILES_PER_JOB])) for at in range(0, len(paths), _FILES_PER_JOB))
-        preamble = framed(load) if load else b""
         workers = self._workers[: 1 + len(paths) // _FILES_PER_WORKER]
         async with asyncio.TaskGroup() as tasks:
             for worker in workers:
-                tasks.create_task(self._feed(worker, jobs, preamble, take))
+                tasks.create_task(self._feed(worker, jobs, loads, take))
         if jobs:
             self._warn("Indexing stopped, because its worker processes keep dying. The server's log may say why.")
 
@@ -47,18 +46,19 @@ class Pool:
             worker.stop()
 
     async def _feed(
-        self, worker: "_Worker", jobs: deque[Declare | Count], preamble: bytes, take: Callable[[Outcome], None]
+        self, worker: "_Worker", jobs: deque[Declare | Count], loads: Sequence[Load], take: Callable[[Outcome], None]
     ) -> None:
-        unsent = preamble
+        unsent = deque(loads)
         while jobs and self._deaths < _MAX_DEATHS:
             job = jobs.popleft()
             try:
-                outcomes = await asyncio.wait_for(worker.ask(unsent + framed(job)), _JOB_SECONDS)
-                unsent = b""
+                while unsent:
+                    await worker.ask(unsent.popleft())
+                outcomes = await worker.ask(job)
             except (OSError, EOFError):  # Time-outs too.
                 worker.stop()
                 self._deaths += 1
-                unsent = preamble
+                unsent = deque(loads)
                 if len(job.paths) > 1:  # Find the file at fault, if it was one.
                     jobs.extend(type(job)([path]) for path in job.paths)
                     continue
@@ -71,15 +71,15 @@ class _Worker:
     def __init__(self) -> None:
         self._process: Process | None = None
 
-    async def ask(self, messages: bytes) -> list[Outcome]:
+    async def ask(self, message: Load | Declare | Count) -> list[Outcome]:
         if self._process is None:
             # Without -P, a Python file in the workspace could stand in for a module of ours.
             command = (sys.executable, "-P", "-m", "nextcall_server.indexing.worker")
             self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=1 << 20)
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
-        stdin.write(messages)
-        length = int.from_bytes(await stdout.readexactly(LENGTH_BYTES))
+        stdin.write(framed(message))
+        length = int.from_bytes(await asyncio.wait_for(stdout.readexactly(LENGTH_BYTES), _JOB_SECONDS))
         outcomes: list[Outcome] = decode_outcomes(await stdout.readexactly(length))
         return outcomes
 

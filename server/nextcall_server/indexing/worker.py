@@ -17,7 +17,7 @@ def main() -> None:
     incoming, output = claim_streams()
     with suppress(psutil.Error):
         psutil.Process().nice(_LOWEST_PRIORITY)
-    gc.set_threshold(20_000, 5, 5)  # Each trace and each dropped index is one large cycle.
+    gc.set_threshold(20_000, 5, 100)  # Each trace is one large cycle.
 
     from nextcall_analysis.workspace import Workspace
     from nextcall_server.indexing.jobs import LENGTH_BYTES, Load, Runner, decode_job, framed
@@ -34,12 +34,15 @@ def main() -> None:
     while True:
         job = decode_job(jobs.get())
         if isinstance(job, Load):
-            workspace = Workspace(job.project, warn=lambda _: None)  # The server reports a library when it uses it.
+            if job.project:
+                workspace = Workspace(job.project, warn=lambda _: None)  # The server reports a library when it uses it.
+            assert workspace
             for path, declarations in job.files:
                 workspace.set_file(path, declarations)
-        else:
-            output.write(framed(list(filter(None, runner.run(job, workspace)))))
-            output.flush()
+        output.write(framed([] if isinstance(job, Load) else list(filter(None, runner.run(job, workspace)))))
+        output.flush()
+        if workspace:
+            workspace.trim()
 
 
 if __name__ == "__main__":
