@@ -1,6 +1,8 @@
 """Put a method's likeliest overload first, and find variables for its arguments."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from math import log1p
 
 import numpy as np
 
@@ -17,17 +19,22 @@ from nextcall_model.words import topics
 
 _MAX_VARIABLES = 60
 _GOOD_ENOUGH = 1.5
+_NO_KEYS = Table()
 
 
 class ArgumentFinder:
     def __init__(self, site: Site, scopes: Scopes, methods: Collection[Method]) -> None:
         """`methods` are all the overloads that will be arranged."""
         self._site = site
-        earlier = [overload_key(call.overload) for call in site.trace.calls[: site.calls_before] if call.overload]
-        keys = np.array(list(map(overload_key, methods)), np.uint32)
-        in_method, in_file, _, in_workspace = scopes.count(keys, Table([np.array(earlier, np.uint32).tobytes()]))
-        habits = 1.5 * np.log1p(in_method + in_file, dtype=np.float64) + np.log1p(in_workspace, dtype=np.float64)
-        self._habit = dict(zip(methods, habits.tolist(), strict=True))
+        earlier = Counter(
+            [overload_key(call.overload) for call in site.trace.calls[: site.calls_before] if call.overload]
+        )
+        keys = list(map(overload_key, methods))
+        _, in_file, _, in_workspace = scopes.count(np.array(keys, np.uint32), _NO_KEYS).tolist()
+        self._habit = {
+            method: 1.5 * log1p(earlier[key] + nearby) + log1p(elsewhere)
+            for method, key, nearby, elsewhere in zip(methods, keys, in_file, in_workspace, strict=True)
+        }
         self._by_type: dict[str, list[Variable]] = {}
         for variable in _variables_at(site):
             for name in assignable_to(site.trace.index, erased_name(variable.type)):

@@ -19,6 +19,7 @@ from nextcall_analysis.syntax.tokens import name_around
 from nextcall_analysis.types import display, simple_name
 from nextcall_analysis.workspace import Workspace
 from nextcall_model import explanation
+from nextcall_model.contexts import MemberContexts
 from nextcall_model.encoding import Encoder
 from nextcall_model.open_file import OpenFile
 from nextcall_model.presentation import describe, overload_of, present
@@ -73,6 +74,7 @@ class Completer:
             index = self.workspace.index_for(path)
             trace = walk(index, member, text[member.start : cursor or member.end])
             self._traces = {(index, index.version, member.class_name): trace}
+            yield MemberContexts(trace).keys_before()
             if trace.sites:
                 yield from warming(trace.sites[-1], [*reversed(trace.latest_values)])
 

@@ -107,7 +107,8 @@ class MemberContexts:
         counted = [site for site in trace.sites if site is not trace.cursor and is_counted(site)]
         # A walk to the cursor is made for that site alone, which looks only so far back.
         self.counted = counted[-_EARLIER_SITES:] if trace.cursor else counted
-        skipped = len(counted) - len(self.counted) - _SITES_IN_A_WINDOW
+        self._fresh = [site for site in self.counted if not site.keys]  # The others come from an earlier walk.
+        skipped = len(counted) - len(self._fresh) - _SITES_IN_A_WINDOW if trace.cursor else 0
         self._raw_tokens, self._offsets = tokenize(trace.text, counted[skipped].offset if skipped > 0 else 0)
         self._texts, ids, shapes = zip(*map(_read_token, self._raw_tokens), ("", 0, 0), strict=True)
         self._ids = (0,) * _WINDOW + ids
@@ -149,14 +150,15 @@ class MemberContexts:
         mixed = (facts @ _WEIGHTS) * np.uint64(0x9E3779B97F4A7C15)
         return (mixed >> np.uint64(32)).astype(np.uint32)
 
-    @cached_property
-    def keys(self) -> NDArray[np.uint32]:
-        """(counted sites, contexts): each site's word in each of its contexts."""
-        words = np.array([word_id(site.word) for site in self.counted], np.uint32)
-        return self.of(self.counted) + words[:, None]
-
-    def keys_before(self, site: Site) -> NDArray[np.uint32]:
-        return self.keys[: bisect_left(self.counted, site.time, key=lambda counted: counted.time)][-_EARLIER_SITES:]
+    def keys_before(self, site: Site | None = None) -> bytes:
+        """Each counted site's word in each of its contexts: of the latest before this site, or else of all."""
+        if self._fresh:
+            words = np.array([word_id(fresh.word) for fresh in self._fresh], np.uint32)
+            for fresh, keys in zip(self._fresh, self.of(self._fresh) + words[:, None], strict=True):
+                fresh.keys = keys.tobytes()
+            self._fresh = []
+        end = bisect_left(self.counted, site.time, key=lambda counted: counted.time) if site else len(self.counted)
+        return b"".join([counted.keys for counted in self.counted[max(0, end - _EARLIER_SITES) if site else 0 : end]])
 
     def _facts(self, site: Site) -> list[int]:
         context = site.context

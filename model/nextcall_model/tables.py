@@ -48,8 +48,8 @@ class Tally:
     removed: Sequence[Table] = ()
 
     def count(self, keys: NDArray[np.uint32]) -> NDArray[np.intp]:
-        counts = np.zeros(len(keys), np.intp)
-        for table in filter(None, self.added):
+        counts = self.added[0].count(keys)
+        for table in filter(None, self.added[1:]):
             counts += table.count(keys)
         for table in filter(None, self.removed):
             counts -= table.count(keys)

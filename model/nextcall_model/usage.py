@@ -79,7 +79,7 @@ def member_digest(member: CodeMember, text: bytes) -> int:
 def member_usage(index: TypeIndex, member: CodeMember, text: bytes) -> MemberUsage:
     trace = walk(index, member, text[member.start : member.end])
     overloads = np.array([overload_key(site.overload) for site in trace.calls if site.overload], np.uint32)
-    keys = MemberContexts(trace).keys.tobytes() + overloads.tobytes()
+    keys = MemberContexts(trace).keys_before() + overloads.tobytes()
     return MemberUsage(keys, clue_lines(trace.calls), len(trace.calls), sum(bool(site.owner) for site in trace.calls))
 
 

@@ -143,6 +143,7 @@ class Site(Struct, eq=False):
     word: str = OTHER
     owner: str = ""  # The class that declares the name; empty if it is a local or was not found.
     overload: Method | None = None
+    keys: bytes = b""  # Its word in each of its contexts, once someone has counted it.
 
     @property
     def receiver_key(self) -> str:

@@ -1,6 +1,7 @@
 """Write suggestions as LSP items. They are plain JSON, for there may be hundreds on each keystroke."""
 
 import re
+from functools import lru_cache
 
 from lsprotocol.types import CompletionItemKind, CompletionItemTag, InsertTextFormat
 
@@ -10,7 +11,7 @@ from nextcall_model.suggestion import Completion, Overload, Suggestion, Suggesti
 from nextcall_server.lsp.abilities import Abilities
 from nextcall_server.lsp.documents import Document
 from nextcall_server.lsp.transport import Json
-from nextcall_server.wording import CALLED, overload_note, parameter_list, summary, written_name
+from nextcall_server.wording import overload_note, parameter_list, summary, written_name
 
 OWN_DATA = "nextcall"  # The key, in an item's `data`, of what `completionItem/resolve` needs.
 STAR = "★"
@@ -59,14 +60,22 @@ class ItemWriter:
         self._at_name_end = cursor == completion.end
         self._typed = document.text[completion.start : cursor].decode()
         self._range = document.range(completion.start, completion.end)
-        following = _NEXT_CHARACTER.match(document.text, completion.end)
-        self._following = following[1] if following else b""
+        match = _NEXT_CHARACTER.match(document.text, completion.end)
+        following = match[1] if match else b""
+        self._adds_diamond = completion.site is SiteKind.NEW and following not in (b"<", b"[")
+        # The kinds that get brackets here.
+        self._bracketed = [SuggestionKind.METHOD] if following != b"(" else []
+        self._bracketed += [SuggestionKind.CONSTRUCTOR] if following not in (b"(", b"<", b"[") else []
+        if completion.site is SiteKind.REFERENCE:
+            self._bracketed.clear()
 
     def whole_list(self) -> list[Json]:
         """Every name with its likeliest overload, and then the other overloads."""
         suggestions = self.completion.suggestions
         items = [self.item(suggestion) for suggestion in suggestions]
-        return put_in_order(items + [item for suggestion in suggestions for item in self.other_overloads(suggestion)])
+        return put_in_order(
+            items + [item for it in suggestions if len(it.overloads) > 1 for item in self.other_overloads(it)]
+        )
 
     def starred_list(self) -> list[Json]:
         return put_in_order([self.item(it, starred=True) for it in likely(self.completion.suggestions)])
@@ -78,7 +87,7 @@ class ItemWriter:
         if suggestion.needs_import:  # An inline item has no way to add it.
             return []
         text = self._head(suggestion)
-        if self._takes_brackets(suggestion):
+        if suggestion.kind in self._bracketed:
             text += f"({', '.join(suggestion.overloads[0].arguments if suggestion.overloads else ())})"
         return [{"insertText": text, "range": self._range}] if text != self._typed else []
 
@@ -88,7 +97,7 @@ class ItemWriter:
 
     def other_overloads(self, suggestion: Suggestion) -> list[Json]:
         """None where they would all insert the same bare name, nor for whole calls, which are many as it is."""
-        if suggestion.receiver or not self._takes_brackets(suggestion):
+        if suggestion.receiver or suggestion.kind not in self._bracketed:
             return []
         return [self._item(suggestion, overload, "", False) for overload in suggestion.overloads[1:]]
 
@@ -98,7 +107,7 @@ class ItemWriter:
         item: Json = {
             "label": name,
             "kind": _KINDS[suggestion.kind],
-            "filterText": self._filter_text(suggestion, name),
+            "filterText": self._filter_text(suggestion, name) if suggestion.receiver else name,
             "textEdit": {"range": self._range, "newText": text},
             "insertTextFormat": text_format,
             "data": {OWN_DATA: [self.key, len(self.written)]},
@@ -126,27 +135,23 @@ class ItemWriter:
             item["detail"] = beside + note
 
     def _filter_text(self, suggestion: Suggestion, name: str) -> str:
-        if suggestion.receiver and self._abilities.filters_by_prefix and not name.startswith(self._typed):
-            return suggestion.name
-        return name
+        return suggestion.name if self._abilities.filters_by_prefix and not name.startswith(self._typed) else name
 
     def _insertion(self, suggestion: Suggestion, overload: Overload | None) -> tuple[str, int]:
         head = self._head(suggestion)
-        if not self._takes_brackets(suggestion):
+        if suggestion.kind not in self._bracketed:
             return head, _PLAIN_TEXT
         if overload and not overload.parameters:
             return f"{head}()", _PLAIN_TEXT
         if not self._abilities.snippets:
             return head, _PLAIN_TEXT  # The cursor could not be put between the brackets.
-        arguments = enumerate(overload.arguments if overload else (), 1)
-        stops = ", ".join([f"${{{number}:{text.translate(_SNIPPET_ESCAPES)}}}" for number, text in arguments])
-        return f"{head.translate(_SNIPPET_ESCAPES)}({stops or '$1'})", _SNIPPET
+        return _snippet(head, overload.arguments if overload else ()), _SNIPPET
 
     def _head(self, suggestion: Suggestion) -> str:
-        diamond = suggestion.generic and self.completion.site is SiteKind.NEW and self._following not in (b"<", b"[")
-        return written_name(suggestion) + "<>" * diamond
+        return written_name(suggestion) + "<>" * (suggestion.generic and self._adds_diamond)
 
-    def _takes_brackets(self, suggestion: Suggestion) -> bool:
-        if suggestion.kind not in CALLED or self.completion.site is SiteKind.REFERENCE:
-            return False
-        return self._following not in ((b"(", b"<", b"[") if suggestion.kind is SuggestionKind.CONSTRUCTOR else (b"(",))
+
+@lru_cache(1 << 12)
+def _snippet(head: str, arguments: tuple[str, ...]) -> str:
+    stops = ", ".join([f"${{{number}:{text.translate(_SNIPPET_ESCAPES)}}}" for number, text in enumerate(arguments, 1)])
+    return f"{head.translate(_SNIPPET_ESCAPES)}({stops or '$1'})"

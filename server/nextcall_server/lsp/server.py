@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextvars import copy_context
 from itertools import count
 from typing import Any
 
@@ -47,6 +48,13 @@ class Requests:
 
 class _Protocol(LanguageServerProtocol):
     send: Callable[[Json], None]
+
+    def handle_message(self, message: Any) -> None:
+        """The gate has sorted it already, and pygls's own tests of its kind take a fifth of a millisecond."""
+        if hasattr(message, "id"):
+            copy_context().run(self._handle_request, message.id, message.method, message.params)
+        else:
+            copy_context().run(self._handle_notification, message.method, message.params)
 
     def _send_data(self, data: Any) -> None:
         """A result that is plain JSON already goes out as it is: converting a long list costs more than ranking it."""
