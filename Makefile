@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
 PROJECT ?= examples/library
+COPIES ?= 10
 CORPUS ?= build/corpus
 
 .PHONY: demo test lint test-install test-editors bench model wheel
@@ -26,6 +27,7 @@ test-editors: $(VENV)/.develops
 
 bench: $(VENV)/.develops
 	$(BIN)/python benchmarks/speed.py $(PROJECT) $(if $(JDTLS),--jdtls '$(JDTLS)')
+	$(BIN)/python benchmarks/speed.py $(PROJECT) --copies $(COPIES) $(if $(JARS),--jars '$(JARS)')
 
 model: $(VENV)/.develops
 	$(BIN)/python -m nextcall_training.shipped $(CORPUS)

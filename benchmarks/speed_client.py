@@ -5,7 +5,7 @@ import os
 import subprocess
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -22,10 +22,11 @@ _TIMEOUT = 300
 
 
 class TimedServer:
-    def __init__(self, command: Sequence[str], root: Path, options: Mapping[str, Any], cache: Path) -> None:
+    def __init__(self, command: Sequence[str], root: Path, cache: Path) -> None:
         self.started = self._last_progress = time.perf_counter()
         self.busy: set[object] = set()
         self.peak_mb = 0.0
+        self._peaks: dict[int, int] = {}  # By process.
         self._has_reported = False
         self._replies: Queue[dict[str, Any]] = Queue()
         self._ids, self._writing = count(1), threading.Lock()
@@ -36,11 +37,11 @@ class TimedServer:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"XDG_CACHE_HOME": str(cache)},
         )
-        for work in (self._read, self._watch_memory):
+        for work in (self._read, self._watch_indexing):
             threading.Thread(target=work, daemon=True).start()
         folder = {"uri": root.as_uri(), "name": root.name}
         start = {"processId": os.getpid(), "rootUri": root.as_uri(), "workspaceFolders": [folder]}
-        self.request("initialize", start | {"capabilities": _CAPABILITIES, "initializationOptions": options})
+        self.capabilities = self.request("initialize", start | {"capabilities": _CAPABILITIES})["capabilities"]
         self.notify("initialized", {})
 
     def __enter__(self) -> Self:
@@ -105,8 +106,15 @@ class TimedServer:
             return [own, *own.children(recursive=True)]
         return []
 
-    def _watch_memory(self) -> None:
+    def measure_memory(self) -> None:
+        """Each process that is alive counts with the most that it has held."""
+        with suppress(psutil.Error):
+            held = {process.pid: process.memory_info().rss for process in self._family()}
+            self._peaks = {pid: max(size, self._peaks.get(pid, 0)) for pid, size in held.items()}
+            self.peak_mb = max(self.peak_mb, sum(self._peaks.values()) / 2**20)
+
+    def _watch_indexing(self) -> None:
         while self._process.poll() is None:
-            with suppress(psutil.Error):
-                self.peak_mb = max(self.peak_mb, sum(process.memory_info().rss for process in self._family()) / 2**20)
+            if self.is_indexing:
+                self.measure_memory()
             time.sleep(0.25)

@@ -2,10 +2,11 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from speed_client import TimedServer
 
@@ -17,6 +18,7 @@ from nextcall_analysis.text import read_source
 from nextcall_analysis.workspace import Workspace
 
 _FILES_SAMPLED = 250
+_COMPLETION = "textDocument/completion"
 
 
 class Keystroke(NamedTuple):
@@ -39,9 +41,13 @@ def keystrokes_in(root: Path, count: int) -> dict[str, list[Keystroke]]:
             for site in walk(workspace.index_for(path), member, text[member.start : member.end]).sites:
                 if member.body_start and (kind := _kind_of(site)):
                     found[kind].append((path, member.start + site.offset, site.word.rstrip("(.#")))
+                    if kind == "dot" and site.overload and site.overload.parameters:
+                        found["signature help"].append((path, member.start + site.offset + len(site.word), ""))
+    found["ghost text"] = found["next statement"]
     return {
         kind: [_keystroke(*site, kind) for site in random.sample(sites, min(count, len(sites)))]
         for kind, sites in found.items()
+        if sites
     }
 
 
@@ -70,16 +76,11 @@ def in_long_file(root: Path, count: int) -> list[Keystroke]:
         f"    return size + first.length();\n  }}\n"
         for n in range(2000)
     ]
-    return [
-        Keystroke(
-            root / "Long.java",
-            "class Long {\n" + "".join(methods[:at]) + "  void typing(java.util.List<String> names) {\n    names",
-            ".",
-            "\n  }\n" + "".join(methods[at:]) + "}\n",
-            "size",
-        )
-        for at in Random(0).sample(range(len(methods)), count)
-    ]
+    keystrokes = []
+    for at in Random(0).sample(range(len(methods)), count):
+        before = "class Long {\n" + "".join(methods[:at]) + "  void typing(java.util.List<String> names) {\n    names"
+        keystrokes.append(Keystroke(root / "Long.java", before, ".", "\n  }\n" + "".join(methods[at:]) + "}\n", "size"))
+    return keystrokes
 
 
 def on_wide_receiver(root: Path, count: int) -> list[Keystroke]:
@@ -88,41 +89,49 @@ def on_wide_receiver(root: Path, count: int) -> list[Keystroke]:
     return [Keystroke(root / "User.java", before, ".", "\n  }\n}\n", "getPart0")] * count
 
 
-def press(server: TimedServer, keystroke: Keystroke, pause: float) -> tuple[float, bool]:
-    """Milliseconds from the edit to the decoded list, and whether the list holds the answer."""
-    document = {"uri": keystroke.path.as_uri()}
-    opened = document | {"languageId": "java", "version": 1, "text": keystroke.before + keystroke.after}
-    server.notify("textDocument/didOpen", {"textDocument": opened})
-    time.sleep(pause)
-    milliseconds, labels = _type(server, document, keystroke.before, keystroke.typed, 2)
-    server.notify("textDocument/didClose", {"textDocument": document})
-    return milliseconds, any(label.startswith(keystroke.answer) for label in labels)
+def press(server: TimedServer, keystroke: Keystroke, pause: float, method: str = _COMPLETION) -> tuple[float, bool]:
+    """Milliseconds from the edit to the decoded answer, and whether it is a list that holds the right name."""
+    with _opened(server, keystroke, pause) as document:
+        milliseconds, result = _type(server, document, keystroke.before, keystroke.typed, 2, method)
+    items = result.get("items", ()) if isinstance(result, dict) else result or ()
+    return milliseconds, any(item.get("label", "").startswith(keystroke.answer) for item in items)
 
 
 def type_on(server: TimedServer, keystroke: Keystroke, pause: float) -> list[float]:
     """The keystroke and then the answer's letters, asking after each with no pause."""
+    letters = keystroke.typed + keystroke.answer[:5]
+    with _opened(server, keystroke, pause) as document:
+        return [
+            _type(server, document, keystroke.before + letters[:done], letter, done + 2, _COMPLETION)[0]
+            for done, letter in enumerate(letters)
+        ]
+
+
+@contextmanager
+def _opened(server: TimedServer, keystroke: Keystroke, pause: float) -> Iterator[dict[str, str]]:
     document = {"uri": keystroke.path.as_uri()}
     opened = document | {"languageId": "java", "version": 1, "text": keystroke.before + keystroke.after}
     server.notify("textDocument/didOpen", {"textDocument": opened})
     time.sleep(pause)
-    letters = keystroke.typed + keystroke.answer[:5]
-    times = [_type(server, document, keystroke.before + letters[:n], letters[n], n + 2)[0] for n in range(len(letters))]
+    yield document
     server.notify("textDocument/didClose", {"textDocument": document})
-    return times
+    server.measure_memory()
 
 
 def _type(
-    server: TimedServer, document: dict[str, str], before: str, typed: str, version: int
-) -> tuple[float, Sequence[str]]:
+    server: TimedServer, document: dict[str, str], before: str, typed: str, version: int, method: str
+) -> tuple[float, Any]:
     line, column = before.count("\n"), len(before.rpartition("\n")[2])
     at = {"line": line, "character": column}
     change = {"range": {"start": at, "end": at}, "text": typed}
+    params = {
+        "textDocument": document,
+        "position": at | {"character": column + 1},
+        "context": {"triggerKind": 1, "isRetrigger": False},
+    }
     begun = time.perf_counter()
     server.notify(
         "textDocument/didChange", {"textDocument": document | {"version": version}, "contentChanges": [change]}
     )
-    result = server.request(
-        "textDocument/completion", {"textDocument": document, "position": at | {"character": column + 1}}
-    )
-    elapsed = time.perf_counter() - begun
-    return 1000 * elapsed, [item["label"] for item in (result["items"] if isinstance(result, dict) else result or [])]
+    result = server.request(method, params)
+    return 1000 * (time.perf_counter() - begun), result
