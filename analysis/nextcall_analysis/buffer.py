@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nextcall_analysis.syntax.repair import CURSOR, Prefix
 from nextcall_analysis.syntax.source_file import CodeMember, Outline, SourceFile, mentions_in, read_outline
-from nextcall_analysis.syntax.tokens import block_end, braces, shared_start
+from nextcall_analysis.syntax.tokens import braces, shared_start
 
 
 class Snapshot(NamedTuple):
@@ -40,8 +40,10 @@ class Snapshot(NamedTuple):
         if place < 0 or not self.outline.is_sound or not (block := self._block(self.outline.members[place], kept)):
             return None
         end = block.stop + len(text) - len(self.text)
-        is_confined = offset < end and text.endswith(memoryview(self.text)[block.stop :])
-        return self.outline.members[place] if is_confined and block_end(text, block.start) == end else None
+        if offset >= end or not text.endswith(memoryview(self.text)[block.stop :]):
+            return None
+        is_confined = _extent(text[block.start : end]) == _extent(self.text[block.start : block.stop])
+        return self.outline.members[place] if is_confined else None
 
     def _block(self, member: CodeMember, offset: int) -> range | None:
         """A method's body; in a field or an enum constant, the outermost braces around the offset."""
@@ -76,6 +78,16 @@ class Snapshot(NamedTuple):
         ]
         bodies = {name: range(moved(body.start), moved(body.stop)) for name, body in self.outline.class_bodies.items()}
         return Snapshot(text, Outline(SourceFile(self.outline.source.packed, mentions_in(text)), members, bodies, True))
+
+
+def _extent(block: bytes) -> int | list[int]:
+    """What decides where a block ends: how much follows its closing brace or, while it lacks one, all its braces."""
+    depths = []
+    for after, depth in braces(block + b"\n{"):  # An open comment would swallow the last.
+        if depth <= 0:
+            return len(block) - after
+        depths.append(depth)
+    return depths
 
 
 def snapshot_of(text: bytes, file_stem: str) -> Snapshot:

@@ -20,14 +20,20 @@ def read_source(path: Path) -> bytes:
 
 
 def decode_source(data: bytes) -> bytes:
-    try:
-        data.decode()  # A detector only guesses, and valid UTF-8 must never be left to a guess.
-    except UnicodeDecodeError:
+    if not _is_utf8(data):  # A detector only guesses, and valid UTF-8 must never be left to a guess.
         import chardet
 
         telling = b"".join(line for line in data.splitlines(keepends=True) if _tells_encoding(line))
         data = data.decode(chardet.detect(telling)["encoding"] or "utf-8", "replace").encode()
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return 3 * data.count(0) <= len(data)  # Else it is ASCII in UTF-16.
 
 
 def _tells_encoding(line: bytes) -> bool:

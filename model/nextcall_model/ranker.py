@@ -55,14 +55,15 @@ class Ranker:
             else:
                 report("Ranking on CUDA")
 
-        self._starting = threading.Thread(target=try_cuda, name="cuda", daemon=True)
+        self._starting: threading.Thread | None = None
         if device == "cpu":
             report("Ranking on the CPU")
         else:
+            self._starting = threading.Thread(target=try_cuda, name="cuda", daemon=True)
             self._starting.start()
 
     def wait_for_device(self) -> None:
-        if self._starting.is_alive():
+        if self._starting:
             self._starting.join()
 
     def score(self, sites: Sequence[Inputs]) -> NDArray[np.float32]:
@@ -95,7 +96,9 @@ def _open(network: bytes, provider: str | tuple[str, dict[str, str]]) -> Any:
     options.log_severity_level = _ERRORS_ONLY
     # A model from a repository may name no file but itself.
     options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
-    return onnxruntime.InferenceSession(network, options, providers=[provider], enable_fallback=0)
+    session = onnxruntime.InferenceSession(network, options, providers=[provider], enable_fallback=0)
+    session._model_bytes = None  # It keeps them only to fall back on another provider.
+    return session
 
 
 def _run(session: Any, batch: Batch) -> NDArray[np.float32]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Hashable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable
 from typing import TypeVar
 
 _SLICE_SECONDS = 0.001
@@ -38,22 +38,25 @@ class Chores:
         await asyncio.sleep(delay)
         try:
             await self._pause()
-            async for _ in paced(steps):
-                await self._pause()
+            async for _ in paced(steps, self._pause):
+                pass
         except Exception:
             logging.exception("Background work on %s failed", key)
         del self._tasks[key]
 
     async def _pause(self) -> None:
+        await asyncio.sleep(0)
         while (left := self._busy_until - time.monotonic()) > 0:
             await asyncio.sleep(left)
 
 
-async def paced(items: Iterable[T]) -> AsyncIterator[T]:
+async def paced(
+    items: Iterable[T], give_way: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)
+) -> AsyncIterator[T]:
     """The items, with a turn for the requests whenever they have taken a slice of time."""
     slice_end = time.perf_counter() + _SLICE_SECONDS
     for item in items:
         yield item
         if time.perf_counter() > slice_end:
-            await asyncio.sleep(0)
+            await give_way()
             slice_end = time.perf_counter() + _SLICE_SECONDS

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
+from nextcall_analysis.project.drafts import is_on_another_share
 from nextcall_analysis.project.files import parse_toml
 from nextcall_analysis.text import read_source
 from nextcall_server.folders import USER_FOLDERS
@@ -35,7 +36,9 @@ def load_settings(roots: Sequence[Path], editor: Mapping[str, object], warn: Cal
     workspace: dict[str, Any] = {}
     for root in roots:
         for name, value in _read_file(root / SETTINGS_FILE, warn).items():
-            if isinstance(value, tuple):
+            if any(isinstance(it, Path) and is_on_another_share(it, root) for it in _as_tuple(value)):
+                warn(f"Ignoring a network path in {root / SETTINGS_FILE}: only your own settings may have one")
+            elif isinstance(value, tuple):
                 workspace[name] = workspace.get(name, ()) + value
             else:
                 workspace.setdefault(name, value)
@@ -44,6 +47,10 @@ def load_settings(roots: Sequence[Path], editor: Mapping[str, object], warn: Cal
     # An editor may pass on another server's jars, which must not hide those that the files name.
     classpath = dict.fromkeys(path for given in (from_editor, workspace, user) for path in given.get("classpath", ()))
     return msgspec.structs.replace(Settings(**(user | workspace | from_editor)), classpath=tuple(classpath))
+
+
+def _as_tuple(value: object) -> tuple[object, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 def _read_file(path: Path, warn: Callable[[str], None]) -> dict[str, Any]:

@@ -13,9 +13,10 @@ from snippets import ROOT, Snippet, names_in
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.java"))
 
 
+@pytest.mark.parametrize("opened", [b"", b"if (true) { "])
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
-def test_a_snapshot_that_is_moved_is_the_one_that_parsing_gives(sample):
-    chance, text, moves = random.Random(0), sample.read_bytes(), 0
+def test_a_snapshot_that_is_moved_is_the_one_that_parsing_gives(sample, opened):
+    chance, text, moves = random.Random(0), sample.read_bytes().replace(b"return ", opened + b"return ", 1), 0
     before = snapshot_of(text, sample.stem)
     for _ in range(200):
         at = chance.randrange(len(text))
@@ -40,6 +41,13 @@ def test_typing_in_a_block_leaves_the_rest_of_the_file_unread(code):
     before = snapshot_of(code.replace("$0", "").encode(), "A")
     assert before.edited_member(code.replace("$0", "s.").encode(), code.index("$0") + 2)
     assert not before.edited_member(code.replace("$0", "}} int added; {{ s.").encode(), code.index("$0") + 19)
+
+
+def test_a_brace_left_open_does_not_make_each_keystroke_read_the_file():
+    code = "class A {\n  void f(String s) {\n    if (true) {\n      $0\n  }\n  void g() {}\n}"
+    before = snapshot_of(code.replace("$0", "").encode(), "A")
+    assert before.edited_member(code.replace("$0", "s.").encode(), code.index("$0") + 2)
+    assert not before.edited_member(code.replace("$0", "} s.").encode(), code.index("$0") + 4)
 
 
 TYPED = """\

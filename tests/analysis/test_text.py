@@ -14,6 +14,8 @@ SOURCE = 'package shop;\r\n\r\n/** {0} */\r\nclass Cart {{\r\n    String label =
     [
         ("utf-8-sig", "café 😀"),
         ("utf-16", "café 😀"),
+        ("utf-16-le", "plain"),
+        ("utf-16-be", "plain"),
         ("utf-32", "café 😀"),
         ("latin-1", "Größe für den Käufer"),
         ("gbk", "获取用户名称"),

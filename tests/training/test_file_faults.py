@@ -1,6 +1,5 @@
 """Faults that the operating system really raises, with the commands in processes of their own."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -8,9 +7,8 @@ import sys
 import pytest
 
 from training.team.team_fixture import job, write, write_team
+from unprivileged import AS_A_USER
 
-# Root may read any file, unless it gives up these capabilities.
-AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.name != "nt" and not os.geteuid() else []
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs setpriv and prlimit")
 
 

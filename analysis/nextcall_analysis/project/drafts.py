@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from os.path import normpath
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
 
 from msgspec import Struct
@@ -46,7 +46,14 @@ class BuildDraft(Struct):
 
 def locate(folder: Path, written: str) -> Path:
     """The path that a build file in `folder` means. It may have been written on Windows."""
-    return Path(normpath(folder / written.strip().replace("\\", "/")))
+    path = Path(normpath(folder / written.strip().replace("\\", "/")))
+    return folder / "(network path)" if is_on_another_share(path, folder) else path
+
+
+def is_on_another_share(path: PurePath, folder: PurePath) -> bool:
+    """Windows signs in to any machine whose path is so much as looked at, so a workspace's files may name none."""
+    drive = path.drive.lower()
+    return (drive.startswith("\\\\") and drive != folder.drive.lower()) or str(path).startswith(f"{drive}\\??\\")
 
 
 def java_release(written: str) -> int | None:

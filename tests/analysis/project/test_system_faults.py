@@ -11,6 +11,7 @@ import pytest
 from analysis.project.project_layouts import Found, pom, write
 from nextcall_analysis.libraries.opening import open_library
 from nextcall_analysis.project.sources import source_files
+from unprivileged import AS_A_USER
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs pipes and POSIX permissions")
 
@@ -32,9 +33,7 @@ print(json.dumps([sources, [build.folder.name for build in project.builds], prob
 
 
 def test_what_cannot_be_read_is_named_and_costs_only_itself(root):
-    # Root may read any file, unless it gives up these capabilities.
-    as_a_user = [] if os.geteuid() else ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
-    if as_a_user and not shutil.which("setpriv"):
+    if AS_A_USER and not shutil.which("setpriv"):
         pytest.skip("needs setpriv")
     locked = ["lib/locked.jar", "one/pom.xml", "two/build.gradle", "three/.classpath", ".gitignore", "vault"]
     hidden = ["sound/src", "sound/build", "two/buildSrc", "three/.idea"]
@@ -44,7 +43,7 @@ def test_what_cannot_be_read_is_named_and_costs_only_itself(root):
     for name in locked + hidden:
         (root / name).chmod(0)
     try:
-        output = subprocess.check_output([*as_a_user, sys.executable, "-c", SURVEY, root])
+        output = subprocess.check_output([*AS_A_USER, sys.executable, "-c", SURVEY, root])
     finally:
         for name in locked + hidden:
             (root / name).chmod(0o700)
