@@ -11,7 +11,8 @@ from nextcall_analysis.project.model import Module, Project
 from nextcall_analysis.syntax.source_file import read_declarations
 from nextcall_analysis.workspace import Workspace
 from nextcall_model.completer import Completer
-from nextcall_model.usage import Usage, file_usage
+from nextcall_model.counting import file_usage
+from nextcall_model.usage import Usage
 
 ROOT = Path("/snippets").absolute()
 CURSOR = "$0"

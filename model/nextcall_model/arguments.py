@@ -12,9 +12,10 @@ from nextcall_analysis.semantics.overloads import Signature
 from nextcall_analysis.semantics.subtyping import assignable_to
 from nextcall_analysis.sites.site import Site, Variable
 from nextcall_analysis.types import OBJECT, STRING, Primitive, Type, erased_name, simple_name
+from nextcall_model.counting import overload_key
 from nextcall_model.profiles import inner_types
 from nextcall_model.tables import Table
-from nextcall_model.usage import Scopes, overload_key
+from nextcall_model.usage import Scopes
 from nextcall_model.words import topics
 
 _MAX_VARIABLES = 60

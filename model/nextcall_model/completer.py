@@ -65,7 +65,8 @@ class Completer:
         if cursor is not None:
             member = file.snapshot.member_at(cursor)
         else:  # One that differs from the disk is being written.
-            member = next((m for digest, m in file.members.items() if saved and digest not in saved.members), None)
+            on_disk = set(saved.members if saved else file.members)
+            member = next((member for digest, member in file.members.items() if digest not in on_disk), None)
         yield from (library.packages() for library in self.workspace.classpath_for(path).libraries)
         file.focus = member
         yield from file.counting(self.workspace)

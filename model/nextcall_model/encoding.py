@@ -103,7 +103,7 @@ class Encoder:
 
     def _count_signals(self, site: Site, word_ids: NDArray[np.uint32]) -> NDArray[np.uint8]:
         if not self._in_method or self._in_method[0] != site.time:  # Imagined sites share their statement's.
-            self._in_method = site.time, Table([self._contexts.keys_before(site)])
+            self._in_method = site.time, Table(bytearray(self._contexts.keys_before(site)))
         _, in_method = self._in_method
         contexts = self._contexts.of([site]).T  # The first is the name alone: without it, a word is in no other.
         used = self.scopes.may_hold(contexts[0] + word_ids, in_method)

@@ -10,9 +10,10 @@ _SIEVED_AT_ONCE = 1 << 18
 
 
 class Table:
-    def __init__(self, parts: Iterable[bytes] = ()) -> None:
-        self._keys = np.frombuffer(bytearray().join(parts), np.uint32)
-        self._keys.sort()  # In place, since they can take a hundred megabytes.
+    def __init__(self, keys: bytearray | None = None) -> None:
+        """It takes the keys over and sorts them in place, since they can be a hundred megabytes."""
+        self._keys = np.frombuffer(keys or bytearray(), np.uint32)
+        self._keys.sort()
         # Most keys asked for are absent. A sieve of bits says so in one read of memory, where a search takes twenty.
         self._shift = np.uint32(32 - min(len(self._keys).bit_length() + 3, 27))
         self._sieve = np.zeros(1 << (29 - int(self._shift)), np.uint8)
@@ -22,6 +23,10 @@ class Table:
             taken = np.zeros(slots[-1] + 1 - 8 * first, np.bool_)
             taken[slots - 8 * first] = True
             self._sieve[first : (slots[-1] >> 3) + 1] |= np.packbits(taken, bitorder="little")
+
+    @staticmethod
+    def of(parts: Iterable[bytes]) -> "Table":
+        return Table(bytearray().join(parts))
 
     def __len__(self) -> int:
         return len(self._keys)

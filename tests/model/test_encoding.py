@@ -6,8 +6,8 @@ import pytest
 from nextcall_analysis.sites.site import SiteKind
 from nextcall_analysis.sites.walker import walk
 from nextcall_analysis.syntax.source_file import read_outline
+from nextcall_model.counting import member_digest
 from nextcall_model.encoding import SIGNALS, Encoder, groups_at
-from nextcall_model.usage import member_digest
 from snippets import Snippet
 
 ORDERS = (Path(__file__).parent / "Orders.java").read_text()

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from nextcall_model import tables
+from nextcall_model.counting import FileUsage, MemberUsage
 from nextcall_model.tables import Table
-from nextcall_model.usage import FileUsage, MemberUsage, Usage
+from nextcall_model.usage import Usage
 
 EDGES = [0, 1, 7, 8, 2**31, 2**32 - 2, 2**32 - 1]
 
@@ -22,7 +23,7 @@ def test_a_table_counts_as_a_counter_does(size, monkeypatch):
     chance = random.Random(size)
     pool = EDGES + [chance.getrandbits(32) for _ in range(size)]
     held = Counter(chance.choices(pool, k=size))
-    table = Table([as_keys(list(held.elements())).tobytes()])
+    table = Table.of([as_keys(list(held.elements())).tobytes()])
     sought = pool + [key ^ 1 for key in pool]
     assert table.count(as_keys(sought)).tolist() == [held[key] for key in sought]
 

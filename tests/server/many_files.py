@@ -5,11 +5,11 @@ from server.lsp_session import write_files
 FILES = 60
 
 
-def many_files(root, member="size"):
+def many_files(root, member="size", padding=5000):
     """Too much to index without workers. Each call makes text that no cache has seen."""
-    padding = f"// {root} {'.' * 5000}\n"
+    comment = f"// {root} {'.' * padding}\n"
     files = {
-        f"p/C{n}.java": f"package p; {padding} public class C{n} {{ public int {member}{n}; }}" for n in range(FILES)
+        f"p/C{n}.java": f"package p; {comment} public class C{n} {{ public int {member}{n}; }}" for n in range(FILES)
     }
     calls = " ".join(f"void m{n}(Door door) {{ door.knock(); door.zoom(); }}" for n in range(20))
     files["p/Door.java"] = (

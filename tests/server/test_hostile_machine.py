@@ -36,7 +36,7 @@ def test_a_cache_that_fails_costs_only_time(tmp_path, fault):
             path.chmod(0o400)
     through = ["prlimit", "--fsize=1000"] if fault == "full" else AS_A_USER
     with Editor(env=environment, through=through) as editor:
-        assert_indexed(editor.start(many_files(tmp_path / "workspace")))
+        assert_indexed(editor.start(many_files(tmp_path / "workspace", padding=200_000)))
         assert not editor.warnings()
 
 

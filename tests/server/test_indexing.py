@@ -5,7 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from nextcall_model.counting import FileUsage, MemberUsage
 from nextcall_server.indexing import cache as cache_module
+from nextcall_server.indexing import spill
 from nextcall_server.indexing.cache import Cache
 from server.lsp_session import CHANGED, CREATED, DELETED, Editor, eventually, is_gone, write_files
 from server.many_files import assert_indexed, many_files
@@ -72,6 +74,25 @@ def test_a_workspace_that_is_in_the_cache_starts_no_worker(tmp_path):
     with Editor(env=no_workers) as editor:
         assert_indexed(editor.start(root))
         assert not editor.warnings()
+
+
+def test_a_large_workspace_ranks_by_counts_that_are_kept_on_disk(tmp_path):
+    root = many_files(tmp_path / "workspace", padding=200_000)
+    with Editor(env={"XDG_CACHE_HOME": tmp_path / "cache"}) as editor:
+        assert_indexed(editor.start(root))
+        visits = root / "p/Visits.java"
+        visits.write_text(visits.read_text().replace("zoom", "bolt"))
+        editor.report_files(CHANGED, visits)
+        eventually(lambda: editor.names("class Scratch { void f(p.Door door) { door.knock(); door.$0 } }")[0] == "bolt")
+    assert [path.name for path in (tmp_path / "cache/nextcall").iterdir()] == ["index"]
+
+
+def test_spilled_counts_read_back_as_they_were(cache_folder, monkeypatch):
+    monkeypatch.setattr(spill, "_SEGMENT_BYTES", 100)
+    usages = [FileUsage({digest: MemberUsage(bytes(4 * n), "clue", n, 0) for digest in (1, 2)}, n) for n in range(30)]
+    cache_folder.mkdir(parents=True)
+    kept = list(map(spill.Spill().keep, usages))
+    assert kept == usages and not any(isinstance(usage.members, dict) for usage in kept)
 
 
 def test_a_killed_worker_loses_nothing(tmp_path):

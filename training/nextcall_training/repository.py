@@ -13,8 +13,9 @@ from nextcall_analysis.sites.walker import walk
 from nextcall_analysis.syntax.source_file import read_outline
 from nextcall_analysis.text import read_source
 from nextcall_analysis.workspace import Workspace
+from nextcall_model.counting import file_usage, member_digest
 from nextcall_model.encoding import Encoder
-from nextcall_model.usage import Scopes, Usage, file_usage, member_digest
+from nextcall_model.usage import Scopes, Usage
 
 
 @dataclass

@@ -120,7 +120,7 @@ def _describe_module(module: "Module", sources: int) -> _Module:
 def _count_calls(project: "Project", files: list[Path], warn: Callable[[str], None]) -> _Calls:
     from nextcall_analysis.text import SourceRefused, read_source
     from nextcall_analysis.workspace import Workspace
-    from nextcall_model.usage import file_usage
+    from nextcall_model.counting import file_usage
 
     workspace = Workspace(project, warn)
     workspace.load(files)

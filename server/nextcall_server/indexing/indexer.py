@@ -7,16 +7,19 @@ from pathlib import Path
 
 from nextcall_analysis.syntax.source_file import SourceFile
 from nextcall_analysis.workspace import Workspace
-from nextcall_model.usage import FileUsage, Usage
+from nextcall_model.counting import FileUsage
+from nextcall_model.usage import Usage
 from nextcall_server.chores import paced
 from nextcall_server.indexing.jobs import Count, Declare, Load, Outcome, Runner
 from nextcall_server.indexing.pool import Pool
+from nextcall_server.indexing.spill import Spill
 from nextcall_server.listener import Listener
 from nextcall_server.stamps import Stamp, Stamps
 
 # Up to this much source takes less time in the server, between requests, than a worker takes to start.
 _SMALL_JOB_BYTES = 256_000
 _FILES_PER_LOAD = 200
+_LARGE_WORKSPACE_BYTES = 10_000_000
 _DECLARING_SHARE = 15  # Percent of the whole.
 
 
@@ -39,7 +42,8 @@ class Indexer:
         self._usage = usage
         self._open_paths = open_paths
         self._listener = listener
-        self._runner = Runner()
+        self._runner, self._spill = Runner(), Spill()
+        self._is_large = False
         self._files: dict[Path, _File] = {}
         self._counts: dict[Path, FileUsage | None] = {}  # Not yet in `usage`, which is best updated in one go.
         self._counts_in_doubt = False
@@ -60,9 +64,10 @@ class Indexer:
 
     async def update(self, sources: Stamps) -> bool:
         """Returns whether any counts have changed."""
+        self._is_large = sum(stamp.size for stamp in sources.values()) > _LARGE_WORKSPACE_BYTES
         for path in self._files.keys() - sources.keys():
             del self._files[path]
-            self._counts[path] = None
+            self._take_usage(path, None)
             self._counts_in_doubt = True
             self.restore(path)
         changed = [
@@ -77,11 +82,11 @@ class Indexer:
                 path for path, file in self._files.items() if file.declarations and file.counted_against is None
             ]
             await self._run(pool, Count, uncounted, sources)
-        counts = {path: usage for path, usage in self._counts.items() if usage != self._usage.files.get(path)}
-        self._counts = {}
-        if counts:
-            self._usage.update(counts)
-        return bool(counts)
+        if has_changed := bool(self._counts):
+            async for _ in paced(self._usage.updating(self._counts)):
+                pass
+            self._counts = {}
+        return has_changed
 
     async def _doubt_counts(self) -> None:
         async for path, file in paced(self._files.items()):
@@ -99,7 +104,7 @@ class Indexer:
                 self._take_declarations(outcome, sources[outcome.path])
             else:
                 self._files[outcome.path].counted_against = outcome.fingerprint
-                self._counts[outcome.path] = outcome.usage
+                self._take_usage(outcome.path, outcome.usage)
 
         missed = []
         async for path in paced(paths):
@@ -134,10 +139,16 @@ class Indexer:
         before = self._files.get(outcome.path)
         self._files[outcome.path] = _File(stamp, outcome.digest, outcome.declarations)
         if outcome.declarations is None:
-            self._counts[outcome.path] = None
+            self._take_usage(outcome.path, None)
         if before is None or before.declarations != outcome.declarations:
             self._counts_in_doubt = True
             self.restore(outcome.path)
+
+    def _take_usage(self, path: Path, usage: FileUsage | None) -> None:
+        if usage == self._usage.files.get(path):
+            self._counts.pop(path, None)
+        else:
+            self._counts[path] = self._spill.keep(usage) if usage and self._is_large else usage
 
     def _loads(self) -> list[Load]:
         files = [(path, file.declarations) for path, file in self._files.items() if file.declarations is not None]

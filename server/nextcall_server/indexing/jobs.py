@@ -14,7 +14,7 @@ from nextcall_analysis.project.model import Project
 from nextcall_analysis.syntax.source_file import SourceFile, read_declarations
 from nextcall_analysis.text import SourceRefused, read_source
 from nextcall_analysis.workspace import Workspace
-from nextcall_model.usage import FileUsage, counting
+from nextcall_model.counting import FileUsage, counting
 from nextcall_server.indexing.cache import Cache
 
 

@@ -17,8 +17,9 @@ from nextcall_analysis.project.model import Project
 from nextcall_analysis.syntax.source_file import SourceFile, read_declarations
 from nextcall_analysis.text import read_source
 from nextcall_analysis.workspace import Workspace
+from nextcall_model.counting import FileUsage, file_usage
 from nextcall_model.team_counts import read_team_counts
-from nextcall_model.usage import FileUsage, Scopes, Usage, file_usage
+from nextcall_model.usage import Scopes, Usage
 from nextcall_training.examples import examples_of
 from nextcall_training.repository import Repository, content_digest
 from nextcall_training.shards import Block, blocks_of, write_shard

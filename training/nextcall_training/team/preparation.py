@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 import xxhash
 
+from nextcall_model.counting import FileUsage
 from nextcall_model.team_counts import KEY_BYTES, TeamCounts, write_team_counts
-from nextcall_model.usage import FileUsage
 from nextcall_training.display import Display
 from nextcall_training.shards import Block
 from nextcall_training.team import TeamError, jobs
