@@ -56,6 +56,7 @@ try { var list = List.of(s); list.size(); } catch (Exception e) { e.getCause(); 
 if (n > 0) { Integer one = 1; one.byteValue(); } else if (o instanceof Thread t) { t.start(); }
 class Local { int depth; } new Local().depth++;
 switch (n) { case 1: var b = new StringBuilder(); b.append(n); case 2: b.reverse(); break; default: s.chars(); }
+String trimmed = ((String) o).trim(); int half = n / 2; // Or so.
 String chosen = switch (n) { default -> { s.isEmpty(); yield s.strip(); } };
 do { List.of(1).forEach(each -> { each.intValue(); each.hashCode(); }); } while (s.isBlank());
 return chosen.lines();"""
@@ -64,7 +65,7 @@ return chosen.lines();"""
 def test_typing_a_method_gives_at_each_step_what_opening_it_there_does():
     heading = "import java.util.*; class A { Object f(String s, Object o) {\n"
     typing = Snippet(heading + "} }")
-    for cut in (at + 1 for at, letter in enumerate(TYPED) if letter in ".;{"):
+    for cut in (at + 1 for at, letter in enumerate(TYPED) if letter in ".;{)/"):
         typed = heading + TYPED[:cut]
         text = (typed + "\n}" * (typed.count("{") - typed.count("}"))).encode()
         fresh = Snippet(heading + "} }").completer.complete(typing.path, text, len(typed))

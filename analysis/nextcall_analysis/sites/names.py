@@ -40,7 +40,7 @@ class NameWalker(ABC):
         self.trace, self.index, self.around = trace, trace.index, around
         self.variables: Variable | None = None
         self.depth = self.open_calls = 0
-        self.parsed = parsed
+        self._offset_of, self.sound_until = parsed.offset_of, parsed.sound_until()
         # Looked up once: a header is slow to hash.
         self.imports = self.index.file_scope(around.frames[-1].info.declaration.header)
         self._by_name: dict[str, list[Variable]] = {}
@@ -75,7 +75,7 @@ class NameWalker(ABC):
             self.declare(variable.name, variable.type)
 
     def record(self, kind: SiteKind, node: Node, context: Context, receiver: Value | None = None) -> Site:
-        trace, offset = self.trace, self.parsed.offset_of(node)
+        trace, offset = self.trace, self._offset_of(node)
         if kind is SiteKind.NAME and trace.sites and trace.sites[-1].offset == offset:
             return trace.sites[-1]  # The statement's site, recorded before it was known to start with a name.
         site = Site(kind, offset, len(trace.sites), len(trace.calls), context, self.around, self.variables, trace)

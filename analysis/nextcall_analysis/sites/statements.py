@@ -62,8 +62,8 @@ class StatementWalker(ExpressionWalker):
             if node and node.is_named:
                 if node.type != "block" and not node.is_error:
                     site = self.record(SiteKind.STATEMENT, node, _STATEMENT)
-                    # An open call's overload is chosen by what follows, and mending looks ahead too.
-                    if in_block and not self.open_calls and not self.parsed.is_mended_before(node):
+                    # An open call's overload is chosen by what follows, and so is the reading of broken code.
+                    if in_block and not self.open_calls and node.start_byte < self.sound_until:
                         contexts = self.returns[0], self.yields[0] if self.yields else None
                         self.trace.checkpoints.append(Checkpoint(site, *contexts, self.depth, self.index.local_classes))
                 if self.depth >= MAX_NESTING:

@@ -31,9 +31,13 @@ class ParsedMember(NamedTuple):
         offset = node.start_byte - self.start
         return self.shift + (self.mended.original(offset) if self.mended.insertions else offset)
 
-    def is_mended_before(self, node: Node) -> bool:
-        insertions = self.mended.insertions
-        return bool(insertions) and insertions[0][1] <= node.start_byte - self.start
+    def sound_until(self) -> int:
+        """The byte of the tree at which the first mending or syntax error starts."""
+        node = self.root
+        while not node.is_error and (faulty := next((child for child in node.children if child.has_error), None)):
+            node = faulty
+        mended = [self.start + place for _, place in self.mended.insertions[:1]]
+        return min([node.start_byte if node.has_error else node.end_byte, *mended])
 
 
 def parse_member(text: bytes, kind: str, cursor: bytes = b"", ending: bytes = b"") -> ParsedMember:
