@@ -174,7 +174,7 @@ def test_ten_thousand_random_edits_and_requests(tmp_path, encoding):
                 edit(0, 2, head)
                 memory.append(psutil.Process(editor.process.pid).memory_info().rss >> 20)
         assert all([*map(set, editor.replies_to(f"r{n}"))] == [{"jsonrpc", "id", "result"}] for n in range(10_000))
-        assert memory[-1] - memory[len(memory) // 3] < 10
+        assert memory[-1] - memory[len(memory) // 2] < 10  # Megabytes. The first half fills the caches.
 
 
 def test_the_life_cycle(tmp_path):

@@ -85,6 +85,7 @@ class TypeIndex:
                 self._classes = {ARRAY_CLASS.name: ClassInfo(self, ARRAY_CLASS)}
                 break
         self._classes = {name: info for name, info in self._classes.items() if name not in gone}
+        self.groups.drop(lambda info: info.index is self and self._classes.get(info.name) is not info)
         self.version += 1
         self._canonical, self._file_scopes = {}, {}
         self._from_sources, self._missing = set(), set()

@@ -58,7 +58,7 @@ class Group:
 
 
 def cached_group(info: ClassInfo, key: object, candidates: Callable[[], Iterable[Candidate]]) -> Group:
-    return info.index.groups.get((info, key), lambda: Group(list(candidates()), info))
+    return info.index.groups.get(info, key, lambda: Group(list(candidates()), info))
 
 
 def members_at(site: Site) -> list[Group]:
