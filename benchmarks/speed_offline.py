@@ -34,8 +34,11 @@ def time_commands(root: Path, at: Keystroke, cache: Path) -> dict[str, float]:
         ["train", str(root), "--out", str(cache / "model")],
     ):
         begun, environment = time.perf_counter(), os.environ | {"XDG_CACHE_HOME": str(cache)}
-        subprocess.run([*NEXTCALL, *arguments], capture_output=True, check=True, env=environment)
-        figures[f"`nextcall {arguments[0]}` (s)"] = time.perf_counter() - begun
+        done = subprocess.run([*NEXTCALL, *arguments], capture_output=True, text=True, env=environment)
+        if done.returncode:  # Such as a project that is too small to train on.
+            print(f"Not timed: {arguments[0]}.", *done.stderr.splitlines()[-1:], file=sys.stderr)
+        else:
+            figures[f"`nextcall {arguments[0]}` (s)"] = time.perf_counter() - begun
     return figures
 
 
