@@ -79,8 +79,9 @@ class _Worker:
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
         stdin.write(framed(message))
-        length = int.from_bytes(await asyncio.wait_for(stdout.readexactly(LENGTH_BYTES), _JOB_SECONDS))
-        outcomes: list[Outcome] = decode_outcomes(await stdout.readexactly(length))
+        async with asyncio.timeout(_JOB_SECONDS):
+            length = int.from_bytes(await stdout.readexactly(LENGTH_BYTES))
+            outcomes: list[Outcome] = decode_outcomes(await stdout.readexactly(length))
         return outcomes
 
     def stop(self) -> None:
