@@ -138,7 +138,7 @@ def test_cancelled_and_superseded_requests_are_not_worked_on(editor):
     assert [reply["result"] for reply in editor.replies_to("superseded")] == [{"isIncomplete": True, "items": []}]
 
 
-PIECES = ["😀", "é", "\r\n", "\r", "\n", "\f", "\u2028", " ", *["s.", "f(", ")", "{", "}", ";", '"', "new", "::", "a"]]
+PIECES = ["😀", "é", "\r\n", "\r", "\n", "\f", "\u2028", "s.", "f(", ")", "{", "}", ";", '"', "new ", "::", "a", " "]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
