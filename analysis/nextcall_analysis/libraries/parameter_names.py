@@ -1,7 +1,6 @@
 """Class files often lack parameter names; another declaration of the same class can lend them."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import lru_cache
 from operator import itemgetter
 
 from msgspec.structs import replace
@@ -9,8 +8,6 @@ from msgspec.structs import replace
 from nextcall_analysis.declarations import ClassDeclaration, MethodDeclaration
 from nextcall_analysis.libraries.library import Library
 from nextcall_analysis.types import erased_name, simple_name
-
-_simple_name = lru_cache(maxsize=1024)(simple_name)
 
 
 class NamedLibrary:
@@ -51,4 +48,4 @@ def _lacks_names(method: MethodDeclaration) -> bool:
 
 def _overload(method: MethodDeclaration) -> tuple[str, ...]:
     """Simple names are all that a source file's types and a class file's have in common before linking."""
-    return (method.name, *map(_simple_name, map(erased_name, method.parameters)))
+    return (method.name, *map(simple_name, map(erased_name, method.parameters)))

@@ -40,7 +40,7 @@ ARRAY_CLASS = ClassDeclaration(
 
 class TypeIndex:
     def __init__(self, sources: Sources, classpath: Classpath, groups: Kept, warn: Callable[[str], None]) -> None:
-        self.sources, self.classpath, self.jdk, self.warn = sources, classpath, classpath.jdk, warn
+        self.sources, self.classpath, self.warn = sources, classpath, warn
         self.classes_being_linked = 0  # `extends B.Inner` needs B's supertypes, which may need another's.
         self.beyond_release: set[str] = set()  # Found only in the latest JDK: understood where written, never offered.
         self.local_classes: dict[str, ClassInfo] = {}  # Those of the member last walked.

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from nextcall_analysis.declarations import INTERFACE, PUBLIC, STATIC
+from nextcall_analysis.libraries.signatures import MAX_PARAMETERS
 from nextcall_analysis.semantics.access import may_call
 from nextcall_analysis.semantics.functions import Lambda, MethodReference
 from nextcall_analysis.semantics.overloads import (
@@ -47,7 +48,6 @@ _OF_ANY_OBJECT: dict[str, Type] = {
     "getClass": ClassType("java.lang.Class", (Wildcard(),)),
 }
 _MAX_KEY = 80
-_MAX_PARAMETERS = 255  # JVMS 4.3.3
 
 
 class CallWalker(NameWalker):
@@ -109,7 +109,7 @@ class CallWalker(NameWalker):
         self.open_calls += 1
         for argument in parts_of(node.child_by_field_name("arguments")):
             value = self.expression(argument, Context("argument", None, "", call, site, arguments))
-            if len(arguments) <= _MAX_PARAMETERS:
+            if len(arguments) <= MAX_PARAMETERS:
                 arguments = (*arguments, value.function or value.type)
         self.open_calls -= 1
         chosen = call.choose(arguments)

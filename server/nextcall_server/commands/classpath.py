@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nextcall_server.commands.failure import fail
+from nextcall_server.commands.options import checked_folder
 
 
 def classpath(
@@ -25,9 +26,7 @@ def classpath(
     from nextcall_analysis.project.walking import list_folders
     from nextcall_server.settings import load_settings
 
-    root = Path(os.path.realpath(folder))
-    if not os.path.isdir(root):
-        fail(f"{folder} is not a folder")
+    root = checked_folder(folder)
     try:
         command = [part.strip('"') for part in shlex.split(using, posix=os.name != "nt")]
     except ValueError as error:

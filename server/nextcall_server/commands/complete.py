@@ -1,6 +1,5 @@
 """`nextcall complete`."""
 
-import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from nextcall_server.commands.failure import fail
+from nextcall_server.commands.options import real_path
 
 
 def complete(
@@ -29,7 +29,7 @@ def _locate(place: str) -> tuple[Path, bytes, int]:
     if not (match := re.fullmatch(r"(.+):(\d{1,9}):(\d{1,9}):?", place)):
         fail(f"expected FILE:LINE:COLUMN, such as Main.java:12:9, not {place!r}")
     name, line, column = match[1], int(match[2]), int(match[3])
-    path = Path(os.path.realpath(name))
+    path = real_path(Path(name))
     try:
         text = read_source(path)
     except OSError as error:

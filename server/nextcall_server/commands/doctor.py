@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nextcall_server.commands.failure import fail
+from nextcall_server.commands.options import checked_folder
 
 if TYPE_CHECKING:
     from nextcall_analysis.project.model import Build, Module, Project
@@ -64,10 +64,7 @@ def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Show what Nextcall finds in a workspace, and what it misses."""
-    root = Path(os.path.realpath(folder))
-    if not os.path.isdir(root):
-        fail(f"{folder} is not a folder")
-    report = _examine(root)
+    report = _examine(checked_folder(folder))
     print(json.dumps(asdict(report), indent=2) if as_json else "\n".join(_lines(report)))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nextcall_server.commands.failure import fail
-from nextcall_server.commands.options import Classpath, check_report, checked_libraries, real_path, warn
+from nextcall_server.commands.options import Classpath, check_report, checked_folder, checked_libraries, warn
 
 if TYPE_CHECKING:
     from nextcall_model.ranker import Ranker
@@ -35,10 +35,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure how often the name that was written in a repository would have been offered first."""
-    for folder in repositories:
-        if not os.path.isdir(folder):
-            fail(f"{folder} is not a folder")
-    roots, libraries = list(dict.fromkeys(map(real_path, repositories))), checked_libraries(classpath)
+    roots, libraries = list(dict.fromkeys(map(checked_folder, repositories))), checked_libraries(classpath)
     check_report(report)
 
     import msgspec

@@ -1,4 +1,4 @@
-"""What `nextcall train` and `nextcall evaluate` both take. Paths are checked before the work, not after it."""
+"""What several commands take. Paths are checked before the work, not after it."""
 
 import os
 import sys
@@ -13,6 +13,12 @@ from nextcall_server.commands.failure import fail
 Classpath = Annotated[
     list[Path] | None, typer.Option(metavar="PATH", help="One more jar, aar, class or source folder. Repeatable.")
 ]
+
+
+def checked_folder(folder: Path) -> Path:
+    if not os.path.isdir(root := real_path(folder)):
+        fail(f"{folder} is not a folder")
+    return root
 
 
 def checked_libraries(classpath: Iterable[Path] | None) -> tuple[Path, ...]:

@@ -49,7 +49,7 @@ class Question(NamedTuple):
             return Origin.UNRESOLVED
         if owner in index.local_classes or index.sources.find(owner):
             return Origin.PROJECT
-        return Origin.JDK if owner == ARRAY_CLASS.name or index.jdk.find(owner) else Origin.LIBRARY
+        return Origin.JDK if owner == ARRAY_CLASS.name or index.classpath.jdk.find(owner) else Origin.LIBRARY
 
     def is_answered_by(self, choice: Choice) -> bool:
         return choice.encoded.words[choice.row] == self.written.word and choice.receiver == self.receiver

@@ -162,7 +162,7 @@ def declare(opened: Opened, path: Path) -> Declared:
     text = read_source(path)
     key = key_of("declarations", text, os.fsencode(path.stem))
     source = opened.store.remembered(key, SourceFile, partial(read_declarations, text, path.stem))
-    header = source.classes[0].header if source.classes else None
+    header = source.packed[0].unpacked().header if source.packed else None
     return Declared(
         path,
         key,
